@@ -1,0 +1,32 @@
+"""Check scanned documents against their originals, offline, on a CPU."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scanproof.api import Checker, compare
+    from scanproof.errors import ScanproofError
+    from scanproof.results import Comparison, Finding, IgnoredRegion, PageResult
+    from scanproof.verdicts import Kind, Verdict
+
+__version__ = "0.1.0"
+__all__ = [
+    "Checker",
+    "Comparison",
+    "Finding",
+    "IgnoredRegion",
+    "Kind",
+    "PageResult",
+    "ScanproofError",
+    "Verdict",
+    "compare",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, since every worker and `--help` import this package and need none of it.
+    if name in __all__:
+        for module in ("errors", "verdicts", "results", "api"):
+            if found := getattr(import_module(f"scanproof.{module}"), name, None):
+                return found
+    raise AttributeError(f"module 'scanproof' has no attribute {name!r}")

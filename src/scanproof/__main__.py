@@ -1,0 +1,3 @@
+from scanproof.cli import main
+
+main()

@@ -1,0 +1,41 @@
+"""The command line: parse, call, show. Commands import their work only when they run."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from scanproof import __version__
+from scanproof.cli import compare, demo, train
+from scanproof.errors import ScanproofError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(compare.compare)
+app.command()(demo.demo)
+app.command()(train.train)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"scanproof {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Check scanned documents against their originals, offline."""
+
+
+def main() -> None:
+    try:
+        app()
+    except ScanproofError as error:
+        compare.complain(str(error))
+        sys.exit(2)
+    except Exception:  # Python's own exit status for a bug is 1, which here means `changed`
+        sys.excepthook(*sys.exc_info())
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Comparing a returned document with its original."""

@@ -1,0 +1,83 @@
+"""The parts of a page that could not be checked, with the reason and the remedy."""
+
+import cv2
+import numpy as np
+
+from scanproof.comparison.alignment import Alignment
+from scanproof.comparison.differences import Difference, cell_groups, in_cells, merged
+from scanproof.comparison.observation import Observation
+from scanproof.layout.ink import resized, square
+from scanproof.networks.pair_format import CELL_PX, Evidence
+from scanproof.pixels import Mask, Rect
+from scanproof.verdicts import Kind
+
+_POSSIBLE, _CERTAIN = 0.35, 0.7
+_FEWEST_CELLS = 10  # about a letter
+_MARGIN_SHARE = 0.1  # of the page: other paper sizes and crooked feeding lose less
+_FEWEST_PIXELS = 0.5  # of the scan for each working pixel, which is 100 dpi
+_BENT_PX = 30
+
+_CUT_OFF = "Outside the picture. Scan or photograph the whole sheet."
+_SMALL = "Too small to tell characters apart. Retake closer, or scan at 300 dpi."
+_FAINT = "Too faint, dark or glared to read. Retake in even light, or scan in grey."
+_BLURRED = "Too blurred to tell characters apart. Retake closer and hold still, or use a scanner."
+_CREASED = "Too creased or curled to follow. Flatten the sheet and retake."
+
+
+def unchecked_parts(seen: Observation, page: Rect, alignment: Alignment) -> list[Difference]:
+    illegible = seen.evidence[Evidence.ILLEGIBLE]
+    parts = _cut_off(seen, page)
+    for cells, own in cell_groups((illegible > _POSSIBLE) & seen.pair.captured, 4, 2):
+        scores = illegible[cells.window][own]
+        if (scores > _CERTAIN).sum() >= _FEWEST_CELLS:
+            box = cells.scaled(CELL_PX).grown(CELL_PX)
+            reason = _why_illegible(seen, box, alignment)
+            parts.append(Difference(Kind.UNCHECKED, box, float(scores.max()), reason))
+    return merged(parts, lambda a, b: a.message == b.message and a.box.grown(20).overlaps(b.box))
+
+
+def unfollowed_parts(
+    seen: Observation, changes: list[Difference], alignment: Alignment
+) -> list[Difference]:
+    """On a bent sheet, a crowd of differences means that the warp lost track, not forgery."""
+    if alignment.is_flat or abs(alignment.warp.shifts).max() < _BENT_PX or not changes:
+        return []
+    differing = np.zeros(seen.pair.sheet.shape, bool)
+    for change in changes:
+        differing[in_cells(change.box).window] = True
+    letter_cells = (seen.layout.letter_px / CELL_PX) ** 2
+    return [
+        Difference(Kind.UNCHECKED, cells.scaled(CELL_PX).grown(24), 1.0, _CREASED)
+        for cells, own in cell_groups(differing, 10, 10)
+        if own.sum() > 5 * letter_cells and _is_mostly_lost(seen, cells.scaled(CELL_PX), differing)
+    ]
+
+
+def _is_mostly_lost(seen: Observation, box: Rect, differing: Mask) -> bool:
+    glyphs = [g for g in seen.layout.glyphs if g.overlaps(box)]
+    return sum(differing[in_cells(g).window].any() for g in glyphs) >= 0.3 * len(glyphs)
+
+
+def _cut_off(seen: Observation, page: Rect) -> list[Difference]:
+    """Print that lies outside the picture, and blank paper enough to hold an added clause."""
+    missing = np.zeros_like(seen.pair.captured)
+    inner = page.grown(-round(_MARGIN_SHARE * page.width), -round(_MARGIN_SHARE * page.height))
+    missing[in_cells(inner).window] = True
+    outside = cv2.erode((~seen.pair.captured).view(np.uint8), square(3)).view(bool)
+    if not outside[in_cells(page).window].any():
+        return []
+    small = resized(seen.pair.original, 1 / CELL_PX)
+    missing |= cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, square(9)) > 30
+    return [
+        Difference(Kind.UNCHECKED, cells.scaled(CELL_PX).grown(2 * CELL_PX), 1.0, _CUT_OFF)
+        for cells, own in cell_groups(missing & outside, 12, 12)
+        if own.sum() >= 3
+    ]
+
+
+def _why_illegible(seen: Observation, box: Rect, alignment: Alignment) -> str:
+    centre = box.shifted(*seen.pair.area[:2]).centre
+    if alignment.warp.scale_at(centre) < _FEWEST_PIXELS:
+        return _SMALL
+    darkest, lightest = np.percentile(seen.pair.scan[box.window], [2, 90])
+    return _FAINT if lightest - darkest < 40 else _BLURRED

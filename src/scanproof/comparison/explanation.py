@@ -1,0 +1,108 @@
+"""What the PDFs' own text and form fields add to a difference that was seen in the pixels."""
+
+from collections import Counter
+from dataclasses import replace
+
+from scanproof.comparison.differences import Difference
+from scanproof.comparison.original import Original
+from scanproof.documents.pdf_content import Character, Content, FormField
+from scanproof.pixels import Rect
+from scanproof.verdicts import Kind
+
+_LONGEST_QUOTE = 120
+_FEWEST_REPEATS = 3
+
+
+class Explainer:
+    """Boxes are in the original's own pixels."""
+
+    def __init__(self, original: Original) -> None:
+        self._original = original
+        self._characters = [(original.rect(c.box), c) for c in original.content.characters]
+
+    def quote(self, box: Rect, kind: Kind) -> str | None:
+        """The original's words at a box; for an addition, the word that it touches."""
+        if kind in (Kind.MARK, Kind.FILLED):
+            return None
+        found = self._at(box) or (
+            self._at(box.grown(14, 0), touching=True) if kind is Kind.ADDED else []
+        )
+        words = {character.word: "" for character in found}
+        for _, character in self._characters:
+            if character.word in words:
+                words[character.word] += character.text
+        text = " ".join(words.values())
+        return (text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…") or None
+
+    def with_fields(self, differences: list[Difference], returned: Content) -> list[Difference]:
+        """Print added inside a form field is an entry, and inside a signature field a mark."""
+        signatures = [field for field in returned.fields if field.is_signature]
+        for field in (*self._original.content.fields, *signatures):
+            area = self._original.rect(field.box).grown(6)
+            entries = [
+                d
+                for d in differences
+                if d.kind in (Kind.ADDED, Kind.MARK) and d.box.within(area).area > 0.7 * d.box.area
+            ]
+            value = self._entry(field, returned)
+            is_typed = value or any(entry.kind is Kind.ADDED for entry in entries)
+            # More added to a value that the sender filled in changes that value.
+            was_empty = field.is_signature or field.value in ("", "Off")
+            if entries and is_typed and was_empty:
+                box, score = Rect.around(e.box for e in entries), max(e.score for e in entries)
+                entry = Difference(Kind.MARK, box, score, "A signature's appearance")
+                if not field.is_signature:
+                    message = f"Field “{field.name}” was filled in" + (
+                        f": “{value}”" if value else ""
+                    )
+                    entry = Difference(Kind.FILLED, box, score, message, value=value)
+                differences = [d for d in differences if d not in entries] + [entry]
+        return differences
+
+    def with_fonts(self, differences: list[Difference]) -> list[Difference]:
+        """A letter that differs wherever it stands, in a font that we had to guess, is no edit."""
+        changes = [d for d in differences if d.kind in (Kind.REPLACED, Kind.ADDED, Kind.REMOVED)]
+        touched = {d: self._at(d.box, touching=d.kind is Kind.ADDED) for d in changes}
+        differing = Counter(
+            (c.substituted_font, c.text) for c in {c for found in touched.values() for c in found}
+        )
+        present = Counter((c.substituted_font, c.text) for _, c in self._characters)
+        systematic = {
+            letter
+            for letter, count in differing.items()
+            if letter[0] and count >= max(_FEWEST_REPEATS, 0.6 * present[letter])
+        }
+        letters_by_font = Counter(font for font, _ in systematic)
+        for change, found in touched.items():
+            fonts = [
+                c.substituted_font
+                for c in found
+                if letters_by_font[c.substituted_font] >= _FEWEST_REPEATS
+                or (len(found) == 1 and (c.substituted_font, c.text) in systematic)
+            ]
+            if fonts:
+                message = (
+                    f"The original does not embed the font {fonts[0]}, and the printer's differs "
+                    "from its stand-in. Export the original with its fonts embedded."
+                )
+                unchecked = replace(change, kind=Kind.UNCHECKED, message=message)
+                differences = [unchecked if d is change else d for d in differences]
+        return differences
+
+    def _at(self, box: Rect, *, touching: bool = False) -> list[Character]:
+        least = 0 if touching else 0.3
+        return [
+            character
+            for rect, character in self._characters
+            if rect.within(box).area > least * min(rect.area, box.area)
+        ]
+
+    def _entry(self, field: FormField, returned: Content) -> str | None:
+        if twin := next((f for f in returned.fields if f.name == field.name), None):
+            return None if twin.value == "Off" else twin.value or None
+        area = self._original.rect(field.box)  # e-signing services flatten fields into page text
+        words: dict[int, str] = {}
+        for character in returned.characters:
+            if self._original.rect(character.box).overlaps(area):
+                words[character.word] = words.get(character.word, "") + character.text
+        return " ".join(words.values()) or None

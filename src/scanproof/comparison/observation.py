@@ -1,0 +1,37 @@
+"""An overlay together with the network's evidence on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from scanproof.comparison.differences import in_cells
+from scanproof.comparison.overlay import Overlay
+from scanproof.layout.ink import dark_ink, square
+from scanproof.layout.segmentation import Layout, segment
+from scanproof.networks.pair_format import Evidence
+from scanproof.pixels import Array, Mask, Rect
+
+
+@dataclass(frozen=True)
+class Observation:
+    pair: Overlay
+    evidence: Array
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Of the original, in the overlay's frame."""
+        return segment(self.pair.original)
+
+    def at(self, channel: Evidence, box: Rect) -> Array:
+        return self.evidence[channel][in_cells(box).window]
+
+    def new_ink(self, box: Rect) -> Mask:
+        """Dark strokes of the scan in `box` that the original has nothing near."""
+        box = box.within(Rect.of(self.pair.scan))
+        around = box.grown(24).within(Rect.of(self.pair.scan))
+        seen, known = (dark_ink(i[around.window], 41) for i in (self.pair.scan, self.pair.original))
+        inner = box.shifted(-around.left, -around.top).window
+        seen, known = seen[inner], cv2.dilate(known, square(5))[inner]
+        return np.asarray((seen > max(0.4 * int(seen.max(initial=0)), 35)) & (known < 50))

@@ -1,0 +1,59 @@
+"""What workers send back. These are plain data, so the parent need not import image libraries."""
+
+from dataclasses import dataclass
+
+from scanproof.verdicts import Kind
+
+Fractions = tuple[float, float, float, float]
+WHOLE_PAGE: Fractions = (0, 0, 1, 1)
+MESH_SIDE = 33  # a mesh holds this many rows and columns of (x, y), as float32 fractions
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A finding before the other pages have had their say."""
+
+    kind: Kind
+    score: float
+    message: str
+    box: Fractions
+    original_box: Fractions | None
+    original_text: str | None = None
+    value: str | None = None
+    original_page: int | None = None  # from 1, if it is not the page's own
+
+
+@dataclass(frozen=True)
+class Stray:
+    """A word of the original that left its page, or came from another."""
+
+    original_index: int
+    home: Fractions  # its box on that page of the original
+    spot: Spot  # to be reported if the page on the other side does not confirm it
+
+
+@dataclass(frozen=True)
+class PageOutcome:
+    """One scanned page against one page of the original."""
+
+    likeness: float  # the share of the original's print that is there, readable or not
+    spots: tuple[Spot, ...] = ()
+    absent: tuple[Stray, ...] = ()
+    borrowed: tuple[Stray, ...] = ()
+    notes: tuple[str, ...] = ()
+    mesh: bytes | None = None
+
+    @property
+    def is_intact(self) -> bool:
+        """Then no other page of the original can suit the scan better."""
+        harmless = (Kind.MARK, Kind.FILLED)
+        return not self.absent and all(spot.kind in harmless for spot in self.spots)
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """Enough of a page to look for its partner."""
+
+    is_blank: bool
+    is_legible: bool
+    descriptors: bytes

@@ -1,0 +1,149 @@
+"""Pairing scanned pages with the original's by their content.
+
+Most documents come back in order, so that is tried first, and settles every page that is intact.
+The rest are ranked by their landmarks, and each takes the original that it differs from least.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, as_completed
+from dataclasses import dataclass, field
+
+from scanproof.comparison import tasks
+from scanproof.comparison.outcomes import Fractions, PageOutcome, Sketch
+from scanproof.documents.source import Page
+from scanproof.errors import WorkerError
+from scanproof.workers import Workers
+
+_LEAST_LIKENESS = 0.3  # another page with the same letterhead has less
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 3, 8
+_RIVAL_VOTES = 0.75  # of the leader's: pages from one template
+_SCANS_A_VOTE = 200
+
+
+@dataclass
+class Pairing:
+    """Keys are indices into the original's pages and the scan's."""
+
+    partners: dict[int, tuple[int, PageOutcome]] = field(default_factory=dict)  # by scanned page
+    failures: dict[int, WorkerError] = field(default_factory=dict)
+    scan_sketches: dict[int, Sketch] = field(default_factory=dict)  # for every unpaired page
+    original_sketches: dict[int, Sketch] = field(default_factory=dict)
+
+
+@dataclass
+class Pairer:
+    workers: Workers
+    originals: Sequence[Page]
+    scans: dict[int, Page]
+    scan_page_count: int
+    ignored_on: Callable[[int], Sequence[Fractions]]
+    on_page_done: Callable[[int], None]
+
+    def pair(self) -> Pairing:
+        self._result = Pairing()
+        self._outcomes: dict[tuple[int, int], PageOutcome | None] = {}
+        count = len(self.originals)
+        sides = 2 if self.scan_page_count == 2 * count else 1  # blank backs, most likely
+        in_order = [(s, s // sides) for s in self.scans if s % sides == 0 and s // sides < count]
+        self._compare(in_order, thorough=count == 1)
+        self._assign(intact_only=True)
+        scans, originals = self._unpaired()
+        if len(scans) == len(originals) == 1 and _is_plausible(
+            self._outcomes.get((*scans, *originals))
+        ):
+            self._assign(intact_only=False)
+        elif scans or originals:
+            self._search(scans, originals)
+        return self._result
+
+    def _search(self, scans: list[int], originals: list[int]) -> None:
+        result = self._result
+        sketching = {s: self.workers.submit(tasks.sketch, self.scans[s]) for s in scans}
+        known = {o: self.workers.submit(tasks.sketch, self.originals[o]) for o in originals}
+        result.original_sketches = {o: future.result() for o, future in known.items()}
+        for scan, future in sketching.items():
+            try:
+                result.scan_sketches[scan] = future.result()
+            except WorkerError as error:
+                result.failures[scan] = error
+        ranked = self._ranked(
+            [s for s, sketch in result.scan_sketches.items() if not sketch.is_blank],
+            [o for o, sketch in result.original_sketches.items() if not sketch.is_blank],
+        )
+        for rank in range(_MOST_CANDIDATES):
+            scans, originals = self._unpaired()
+            wanted = [
+                (scan, ranked[scan][rank][1])
+                for scan in scans
+                if rank < len(ranked.get(scan, ()))
+                and ranked[scan][rank][1] in originals
+                and self._is_worth_trying(scan, ranked[scan], rank)
+            ]
+            self._compare([p for p in wanted if not self._outcomes.get(p)], thorough=True)
+            self._assign(intact_only=True)
+        self._assign(intact_only=False)
+
+    def _ranked(self, scans: list[int], originals: list[int]) -> dict[int, list[tuple[int, int]]]:
+        """For each scanned page, votes and original, the likeliest first."""
+        if len(originals) < 2:
+            return {scan: [(0, original) for original in originals] for scan in scans}
+        known = [self._result.original_sketches[o] for o in originals]
+        sketches = [self._result.scan_sketches[s] for s in scans]
+        counting = [
+            self.workers.submit(tasks.votes, known, sketches[start : start + _SCANS_A_VOTE])
+            for start in range(0, len(scans), _SCANS_A_VOTE)
+        ]
+        tallies = [tally for future in counting for tally in future.result()]
+        return {
+            scan: sorted(
+                zip(tally, originals, strict=True), key=lambda v: (-v[0], abs(v[1] - scan))
+            )
+            for scan, tally in zip(scans, tallies, strict=True)
+        }
+
+    def _is_worth_trying(self, scan: int, ranked: list[tuple[int, int]], rank: int) -> bool:
+        is_rival = ranked[rank][0] >= _RIVAL_VOTES * ranked[0][0]
+        tried = [self._outcomes.get((scan, original)) for _, original in ranked[:rank]]
+        is_found = any(outcome and outcome.likeness > 0.7 for outcome in tried)
+        return is_rival or (rank < _FEWEST_CANDIDATES and not is_found)
+
+    def _compare(self, pairs: list[tuple[int, int]], *, thorough: bool) -> None:
+        running: dict[Future[PageOutcome | None], tuple[int, int]] = {}
+        for scan, original in pairs:
+            pages = self.originals[original], self.scans[scan]
+            options = len(self.originals), self.ignored_on(original), thorough
+            if scan not in self._result.failures:
+                running[self.workers.submit(tasks.compare_page, *pages, *options)] = scan, original
+        for future in as_completed(running):
+            scan = running[future][0]
+            try:
+                self._outcomes[running[future]] = future.result()
+            except WorkerError as error:
+                self._result.failures[scan] = error
+            if _is_plausible(self._outcomes.get(running[future])):
+                self.on_page_done(scan)
+
+    def _assign(self, *, intact_only: bool) -> None:
+        options = [
+            (-outcome.likeness, len(outcome.spots), abs(scan - original), scan, original, outcome)
+            for (scan, original), outcome in self._outcomes.items()
+            if outcome and _is_plausible(outcome) and (outcome.is_intact or not intact_only)
+        ]
+        scans, originals = map(set, self._unpaired())
+        for *_, scan, original, outcome in sorted(options, key=lambda option: option[:5]):
+            if scan in scans and original in originals:
+                self._result.partners[scan] = original, outcome
+                scans.remove(scan)
+                originals.remove(original)
+
+    def _unpaired(self) -> tuple[list[int], list[int]]:
+        partners = self._result.partners
+        taken = {original for original, _ in partners.values()}
+        return (
+            [scan for scan in self.scans if scan not in partners],
+            [original for original in range(len(self.originals)) if original not in taken],
+        )
+
+
+def _is_plausible(outcome: PageOutcome | None) -> bool:
+    return outcome is not None and outcome.likeness >= _LEAST_LIKENESS

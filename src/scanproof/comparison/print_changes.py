@@ -1,0 +1,59 @@
+"""Evidence that print differs, narrowed to the characters that it concerns."""
+
+import numpy as np
+
+from scanproof.comparison.differences import Difference, cell_groups, merged
+from scanproof.comparison.observation import Observation
+from scanproof.networks.pair_format import CELL_PX, Evidence
+from scanproof.pixels import Mask, Rect
+from scanproof.verdicts import Kind
+
+POSSIBLE, CERTAIN = 0.3, 0.55  # a difference extends over the first and must reach the second
+
+
+def print_changes(seen: Observation) -> list[Difference]:
+    differs = seen.evidence[Evidence.DIFFERS]
+    changes = []
+    for cells, own in cell_groups((differs > POSSIBLE) & seen.pair.sheet):
+        weights = differs[cells.window][own]
+        if weights.max() < CERTAIN:
+            continue
+        lost, gained = (
+            np.average(seen.evidence[channel][cells.window][own], weights=weights)
+            for channel in (Evidence.LOST, Evidence.GAINED)
+        )
+        kind = Kind.REPLACED
+        if min(lost, gained) < 0.4:
+            kind = Kind.REMOVED if lost > gained else Kind.ADDED
+        changes.append(Difference(kind, _characters(seen, cells, own, kind), float(weights.max())))
+    return changes
+
+
+def by_phrase(changes: list[Difference], letter_px: float) -> list[Difference]:
+    """One finding for neighbouring changes on a line, and one for a block of changed lines."""
+
+    def on_one_line(a: Difference, b: Difference) -> bool:
+        is_phrase = max(a.box.width, b.box.width) > 2 * letter_px
+        return a.box.grown(round(letter_px * (1.3 if is_phrase else 0.4)), -2).overlaps(b.box)
+
+    def in_one_block(a: Difference, b: Difference) -> bool:
+        are_lines = min(a.box.width, b.box.width) > 12 * letter_px and not (a.origin or b.origin)
+        return (
+            are_lines
+            and a.kind == b.kind
+            and a.box.grown(0, round(1.5 * letter_px)).overlaps(b.box)
+        )
+
+    return merged(merged(changes, on_one_line), in_one_block)
+
+
+def _characters(seen: Observation, cells: Rect, own: Mask, kind: Kind) -> Rect:
+    """The box of the whole characters, since the evidence marks only the strokes that differ."""
+    box = cells.scaled(CELL_PX)
+    if kind is Kind.ADDED:
+        return box
+    largest = 4 * max(seen.layout.letter_px, box.width, box.height)
+    touched = [g for g in seen.layout.glyphs if g.overlaps(box) and g.width < largest]
+    shares = [g.within(box).area / min(g.area, box.area) for g in touched]
+    whole = [g for g, share in zip(touched, shares, strict=True) if share >= min(0.5, max(shares))]
+    return Rect.around([*whole, box.grown(-2) if own.size > 1 else box])

@@ -1,0 +1,140 @@
+"""Which displaced words changed their place in the text, rather than only sliding along."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from scanproof.comparison.reflow.flow import STILL, Flow, Word
+from scanproof.pixels import Rect
+
+_RUNNING_LINES = 3  # a header or footer has no more, and spilled text passes it freely
+
+
+@dataclass(frozen=True)
+class Run:
+    """Words that follow each other on one line, both on the original and on the scan."""
+
+    flow: Flow
+    words: list[Word]
+    origin: Rect
+    place: Rect
+
+    @property
+    def column(self) -> Rect:
+        return self.flow.column(self.words[0])
+
+    @property
+    def column_on_scan(self) -> Rect:
+        is_inside = self.column.left <= self.place.centre[0] <= self.column.right
+        return self.column if is_inside else self.place
+
+
+def runs_of(flow: Flow) -> list[Run]:
+    groups: list[list[Word]] = []
+    for word in (word for word in flow.words if word.shift):
+        last = groups[-1][-1] if groups else None
+        gap = word.place.left - last.place.right if last else 0
+        if (
+            last
+            and last.line == word.line
+            and _level(last.place, word.place)
+            and -4 < gap < 3 * word.box.height
+        ):
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    return [
+        Run(flow, words, Rect.around(w.box for w in words), Rect.around(w.place for w in words))
+        for words in groups
+    ]
+
+
+def moved_runs(own: Flow, neighbours: list[Flow]) -> list[Run]:
+    runs = runs_of(own)
+    # The direction of writing is unknown, and the true one explains the wraps.
+    moved = min((_out_of_order(runs, direction) for direction in (1, -1)), key=len)
+    moved += [run for run in runs if run not in moved and _left_its_cell(run, runs)]
+    for flow in neighbours:
+        spilled = runs_of(flow)
+        moved += [run for run in spilled if not _spilled_over(run, runs)]
+    return moved
+
+
+def _level(a: Rect, b: Rect) -> bool:
+    return abs(a.centre[1] - b.centre[1]) < 0.5 * max(a.height, b.height)
+
+
+def _share_a_column(a: Rect, b: Rect) -> bool:
+    return a.left < b.right and b.left < a.right
+
+
+def _sequence(a: Rect, b: Rect, direction: int) -> float:
+    """Positive if `b` is read after `a` in one column."""
+    across, down = np.subtract(b.centre, a.centre)
+    return float(direction * across if _level(a, b) else down)
+
+
+def _out_of_order(runs: list[Run], direction: int) -> list[Run]:
+    """The least text whose removal leaves the rest in its old order."""
+    conflicts = np.zeros((len(runs), len(runs)), bool)
+    for (i, a), (j, b) in combinations(enumerate(runs), 2):
+        if a.words[0].shift == b.words[0].shift or not _share_a_column(a.column, b.column):
+            continue
+        if _share_a_column(a.column_on_scan, b.column_on_scan):
+            before, after = (
+                _sequence(a.origin, b.origin, direction),
+                _sequence(a.place, b.place, direction),
+            )
+            conflicts[i, j] = conflicts[j, i] = before * after < 0
+    widths = np.array([run.origin.width for run in runs], float)
+    moved = []
+    while conflicts.any():
+        worst = int((conflicts @ widths).argmax())
+        conflicts[worst] = conflicts[:, worst] = False
+        moved.append(runs[worst])
+    return moved
+
+
+def _left_its_cell(run: Run, runs: list[Run]) -> bool:
+    """An amount in another column or row keeps its place in the order, yet says something else."""
+    flow, height = run.flow, run.origin.height
+    paragraph = flow.layout.paragraphs[run.words[0].paragraph]
+    is_whole_line = len(run.words) == len(flow.lines[run.words[0].line])
+    is_cell = run.origin.width < 14 * flow.layout.letter_px and is_whole_line
+    prose = [line for line in paragraph.lines if line.box.width > 16 * flow.layout.letter_px]
+    if not is_cell or (prose and paragraph.kind == "text"):
+        return False
+    across, down = run.words[0].shift or STILL
+    row = [other for other in runs if other is not run and _level(other.origin, run.origin)]
+    row_shifts = [other.words[0].shift or STILL for other in row]
+    if row and all(abs(down - shift[1]) > 0.7 * height for shift in row_shifts):
+        others_down = np.median([(other.words[0].shift or STILL)[1] for other in runs])
+        return len(row) > 1 or bool(abs(down - others_down) >= abs(row_shifts[0][1] - others_down))
+    changed_column = abs(down) > 0.3 * len(flow.image)
+    with_its_row = bool(row) and all(abs(across - shift[0]) < height for shift in row_shifts)
+    return abs(across) > 3 * height and not changed_column and not with_its_row
+
+
+def _spilled_over(run: Run, own: list[Run]) -> bool:
+    """True if it left one page and entered the next at their very ends."""
+    towards_break = -run.flow.page_offset
+
+    def lines_beyond(box: Rect, column: Rect, others: list[Rect], side: int) -> int:
+        beyond = [
+            o
+            for o in others
+            if _share_a_column(o, column) and side * (o.centre[1] - box.centre[1]) > box.height
+        ]
+        return len({round(other.centre[1] / box.height) for other in beyond})
+
+    left_behind = [
+        Rect.around(w.box for w in line)
+        for line in run.flow.lines
+        if not any(w.shift for w in line)
+    ]
+    passed = [other.place for other in own]
+    return (
+        lines_beyond(run.origin, run.column, left_behind, towards_break) <= _RUNNING_LINES
+        and lines_beyond(run.place, run.column_on_scan, passed, -towards_break) <= _RUNNING_LINES
+    )

@@ -1,0 +1,79 @@
+"""Telling cheaply whether a page is blank or legible, and which pages it may belong with."""
+
+import cv2
+import numpy as np
+
+from scanproof.comparison.original import sheet_sized
+from scanproof.comparison.outcomes import Sketch
+from scanproof.documents import reading
+from scanproof.documents.source import Page
+from scanproof.layout.glyphs import components
+from scanproof.layout.ink import dark_ink, square
+from scanproof.layout.landmarks import quick_landmarks
+from scanproof.pixels import Array, Grey, Rect
+
+_INK = 50  # print that shows through from the other side is fainter
+_SPECK_PX = 10
+_FEWEST_PIXELS = 500_000  # a sheet at 75 dpi
+_SHARP = 0.5  # of a stroke's contrast, gained within three pixels
+_DESCRIPTOR_BYTES = 32
+_LSH_INDEX = {"algorithm": 6, "table_number": 8, "key_size": 18, "multi_probe_level": 1}
+
+
+def sketch(page: Page) -> Sketch:
+    picture = reading.render(page)
+    image = sheet_sized(picture)
+    ink = dark_ink(image, 41)
+    descriptors = quick_landmarks(image).descriptors
+    return Sketch(
+        is_blank=np.median(image[::8, ::8]) > 100 and not _has_content(image, ink),
+        is_legible=picture.size >= _FEWEST_PIXELS and _is_sharp(ink),
+        descriptors=b"" if descriptors is None else descriptors.tobytes(),
+    )
+
+
+def votes(originals: list[Sketch], scans: list[Sketch]) -> list[list[int]]:
+    """For each scanned page, how many of its landmarks have their closest match on each original."""
+    known = [_descriptors(original) for original in originals]
+    owners = np.repeat(np.arange(len(known)), [len(descriptors) for descriptors in known])
+    if len(owners) < 2:
+        return [[0] * len(originals) for _ in scans]
+    cv2.setRNGSeed(0)
+    matcher = cv2.FlannBasedMatcher(dict(_LSH_INDEX), {})
+    matcher.add([np.vstack(known)])
+    tallies = []
+    for scan in scans:
+        found = matcher.match(_descriptors(scan)) if scan.descriptors else []
+        close = [match.trainIdx for match in found if match.distance < 50]
+        tallies.append(np.bincount(owners[close], minlength=len(originals)).tolist())
+    return tallies
+
+
+def _descriptors(page: Sketch) -> Array:
+    return np.frombuffer(page.descriptors, np.uint8).reshape(-1, _DESCRIPTOR_BYTES)
+
+
+def _has_content(image: Grey, ink: Grey) -> bool:
+    page = Rect.of(image)
+    inside_borders = page.grown(-page.width // 50, -page.height // 50)
+    inside_margins = page.grown(-page.width // 9, -page.height // 11)
+    marked = (ink > _INK) | (image < 0.4 * np.median(image[::8, ::8]))
+    pieces = [
+        piece
+        for piece in components(marked, 16)
+        if max(piece.width, piece.height) > _SPECK_PX and piece.within(inside_borders) == piece
+    ]
+    # Punch holes and staples are few, and keep to the margins.
+    return len(pieces) > 6 or any(piece.overlaps(inside_margins) for piece in pieces)
+
+
+def _is_sharp(ink: Grey) -> bool:
+    strongest = cv2.dilate(ink, square(15))
+    steepest = cv2.dilate(cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, square(3)), square(7))
+    strokes = ink > _INK
+    if not strokes.any() or strokes.mean() > 0.4:  # nothing, or noise
+        return False
+    return bool(
+        np.median(steepest[strokes] / strongest[strokes]) > _SHARP
+        and np.median(strongest[strokes]) > 80
+    )

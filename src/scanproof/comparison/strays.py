@@ -1,0 +1,88 @@
+"""Settling the words that crossed a page break, once both pages are known."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from scanproof.comparison.outcomes import Fractions, PageOutcome, Spot, Stray
+from scanproof.comparison.wording import described
+from scanproof.verdicts import Kind
+
+_WORD_GAP, _LINE_GAP = 0.015, -0.001  # in fractions of the page
+
+
+def settled(outcomes: dict[int, PageOutcome]) -> dict[int, list[Spot]]:
+    """Each page's findings. A word that one page lost and its neighbour gained is none."""
+    absent = _by_original(stray for outcome in outcomes.values() for stray in outcome.absent)
+    borrowed = _by_original(stray for outcome in outcomes.values() for stray in outcome.borrowed)
+    findings = {}
+    for page, outcome in outcomes.items():
+        removed = [s.spot for s in outcome.absent if not _times_among(s, borrowed)]
+        added = [
+            s.spot
+            for s in outcome.borrowed
+            if not _times_among(s, absent) or _times_among(s, borrowed) > 1
+        ]
+        spots = list(outcome.spots)
+        for spot in removed + added:
+            spots = _joined_in(spots, spot)
+        findings[page] = sorted(spots, key=lambda spot: (round(spot.box[1], 2), spot.box[0]))
+    return findings
+
+
+def _by_original(strays: Iterable[Stray]) -> dict[int, list[Fractions]]:
+    boxes: dict[int, list[Fractions]] = {}
+    for stray in strays:
+        boxes.setdefault(stray.original_index, []).append(stray.home)
+    return boxes
+
+
+def _times_among(stray: Stray, others: dict[int, list[Fractions]]) -> int:
+    left, top, right, bottom = stray.home
+    x, y = (left + right) / 2, (top + bottom) / 2
+    return sum(
+        b[0] <= x <= b[2] and b[1] <= y <= b[3] for b in others.get(stray.original_index, ())
+    )
+
+
+def _joined_in(spots: list[Spot], new: Spot) -> list[Spot]:
+    """A removed word next to added print was replaced by it."""
+    for old in spots:
+        is_print = old.kind in (Kind.ADDED, Kind.REMOVED, Kind.REPLACED) and not old.original_page
+        if not (is_print and old.original_box and new.original_box):
+            continue
+        if _adjoin(old.box, new.box) or (
+            old.kind is Kind.ADDED and _adjoin(old.original_box, new.original_box)
+        ):
+            kind = old.kind if old.kind is new.kind else Kind.REPLACED
+            lost = [spot for spot in (old, new) if spot.kind is not Kind.ADDED] or [old, new]
+            words = (word for spot in lost for word in (spot.original_text or "").split())
+            quote = " ".join(_without_echoes(words)) or None
+            joined = replace(
+                old,
+                kind=kind,
+                message=described(kind, quote),
+                box=_around([old.box, new.box] if new.kind is Kind.ADDED else [old.box]),
+                original_box=_around([spot.original_box for spot in lost if spot.original_box]),
+                original_text=quote,
+            )
+            return [joined if spot is old else spot for spot in spots]
+    return [*spots, new]
+
+
+def _without_echoes(words: Iterable[str]) -> list[str]:
+    """Two pieces of one word each quote all of it."""
+    kept: list[str] = []
+    for word in words:
+        if kept[-1:] != [word]:
+            kept.append(word)
+    return kept
+
+
+def _adjoin(a: Fractions, b: Fractions) -> bool:
+    across, down = max(a[0] - b[2], b[0] - a[2]), max(a[1] - b[3], b[1] - a[3])
+    return across < _WORD_GAP and down < _LINE_GAP
+
+
+def _around(boxes: list[Fractions]) -> Fractions:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)

@@ -1,0 +1,42 @@
+"""The work that is sent to the pool.
+
+Each task imports what it needs as it runs, so the parent starts without the image libraries.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from scanproof.comparison.outcomes import Fractions, PageOutcome, Sketch
+from scanproof.documents.source import Document, Page, Source
+
+
+def open_document(source: Source, scratch: Path) -> Document:
+    from scanproof.documents import reading
+
+    return reading.open_document(source, scratch)
+
+
+def is_locked(source: Source) -> bool:
+    from scanproof.documents import pdf
+
+    return pdf.is_locked(source)
+
+
+def compare_page(
+    original: Page, scan: Page, page_count: int, ignored: Sequence[Fractions], thorough: bool
+) -> PageOutcome | None:
+    from scanproof.comparison import page
+
+    return page.compare_page(original, scan, page_count, ignored, thorough)
+
+
+def sketch(page: Page) -> Sketch:
+    from scanproof.comparison import sketches
+
+    return sketches.sketch(page)
+
+
+def votes(originals: list[Sketch], scans: list[Sketch]) -> list[list[int]]:
+    from scanproof.comparison import sketches
+
+    return sketches.votes(originals, scans)

@@ -1,0 +1,61 @@
+"""Telling a file's format from its first bytes, and finding the documents in a folder."""
+
+import re
+from enum import Enum
+from pathlib import Path
+
+_IMAGE = re.compile(
+    rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM....\0\0|....jP  |\xff\x4f\xff\x51"
+    rb"|....ftyp(hei|hev|mif|msf)",
+    re.DOTALL,
+)
+_DOCUMENT_SUFFIXES = re.compile(r"\.(pdf|jpe?g|png|tiff?|hei[cf]|webp|bmp|jp2|docx|odt)", re.I)
+_HEADER_BYTES = 1024  # viewers accept this much junk before a PDF's header
+
+
+class Format(Enum):
+    PDF = "PDF"
+    IMAGE = "image"
+    OFFICE = "DOCX or ODT"
+
+
+def format_of(path: Path) -> Format | None:
+    with path.open("rb") as file:
+        start = file.read(_HEADER_BYTES)
+    if _IMAGE.match(start):
+        return Format.IMAGE
+    if start.startswith(b"PK\3\4"):
+        return Format.OFFICE if _is_text_document(path) else None
+    return Format.PDF if b"%PDF-" in start else None
+
+
+def documents_in(folder: Path) -> tuple[list[Path], int]:
+    """The documents below a folder, with page 2 before page 10, and the number of other files."""
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    found = [path for path in files if _is_meant_as_document(path)]
+    return sorted(found, key=_natural_order), len(files) - len(found)
+
+
+def _is_meant_as_document(path: Path) -> bool:
+    if path.name.startswith(("._", "~$")):  # macOS's and Word's companions of a real file
+        return False
+    try:
+        # A broken file with a document's name must be reported, not skipped.
+        return bool(_DOCUMENT_SUFFIXES.fullmatch(path.suffix) or format_of(path))
+    except OSError:
+        return True
+
+
+def _is_text_document(path: Path) -> bool:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return bool({"word/document.xml", "content.xml"} & set(archive.namelist()))
+    except zipfile.BadZipFile:
+        return False
+
+
+def _natural_order(path: Path) -> list[str | int]:
+    parts = re.split(r"([0-9]+)", str(path).casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]

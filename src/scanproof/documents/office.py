@@ -1,0 +1,105 @@
+"""DOCX and ODT files, turned into PDF by LibreOffice."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from scanproof import limits
+from scanproof.documents.source import Source
+from scanproof.errors import LimitError, UnreadableError
+
+_EXPORT_INSTEAD = "Export it as a PDF from your word processor."
+_MAX_XML_BYTES = 200 * 1024**2
+_TRACKED_CHANGE = re.compile(r"<w:(ins|del|moveFrom|moveTo) |<text:changed-region")
+_FONT_NAME = re.compile(r'(?:w:ascii|style:font-name)="([^"]+)"')
+_SETTINGS = (
+    ("Common/Security/Scripting", "DisableMacrosExecution", "true"),
+    ("Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"),
+    ("Common/Security/Scripting", "DisableActiveContent", "true"),
+    ("Writer/Content/Update", "Link", "2"),  # never
+)
+
+
+def converted(source: Source, scratch: Path) -> tuple[Source, tuple[str, ...]]:
+    """The same document as a PDF in `scratch`, and remarks on how it may differ from a printout."""
+    program = shutil.which("soffice") or shutil.which("libreoffice")
+    if not program:
+        cause = f"{source.name} is a word-processor file, and LibreOffice is not installed"
+        raise UnreadableError(cause, "Install LibreOffice, or export the file as a PDF.")
+    markup, suffix = _markup(source)
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    # A copy, since LibreOffice leaves a lock file beside what it opens.
+    copy = shutil.copyfile(source.path, folder / f"document{suffix}")
+    profile = _locked_down_profile(folder / "profile")
+    options = [f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
+    _run(source, [program, *options, "--convert-to", "pdf", "--outdir", str(folder), str(copy)])
+    pdf = copy.with_suffix(".pdf")
+    if not pdf.exists():
+        raise UnreadableError(f"LibreOffice could not convert {source.name}", _EXPORT_INSTEAD)
+    notes = [f"{source.name} was laid out by LibreOffice, which may break lines differently."]
+    if _TRACKED_CHANGE.search(markup):
+        notes.append(f"{source.name} has tracked changes, and was compared with them showing.")
+    if fonts := _fonts_not_in(pdf, markup):
+        notes.append(f"Fonts that {source.name} names were substituted or unused: {fonts}.")
+    return replace(source, path=pdf), tuple(notes)
+
+
+def _markup(source: Source) -> tuple[str, str]:
+    try:
+        with zipfile.ZipFile(source.path) as archive:
+            is_docx = "word/document.xml" in archive.namelist()
+            parts = [
+                part
+                for part in archive.infolist()
+                if re.fullmatch(r"(word/)?(document|content|styles)\.xml", part.filename)
+            ]
+            if sum(part.file_size for part in parts) > _MAX_XML_BYTES:
+                raise LimitError(f"{source.name} is too long to convert", _EXPORT_INSTEAD)
+            markup = b"".join(map(archive.read, parts)).decode(errors="replace")
+    except zipfile.BadZipFile as error:
+        raise UnreadableError(f"{source.name} is damaged", _EXPORT_INSTEAD) from error
+    return markup, ".docx" if is_docx else ".odt"
+
+
+def _locked_down_profile(folder: Path) -> Path:
+    items = "".join(
+        f'<item oor:path="/org.openoffice.Office.{group}">'
+        f'<prop oor:name="{name}" oor:op="fuse"><value>{value}</value></prop></item>'
+        for group, name, value in _SETTINGS
+    )
+    (folder / "user").mkdir(parents=True)
+    (folder / "user" / "registrymodifications.xcu").write_text(
+        f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>'
+    )
+    return folder
+
+
+def _run(source: Source, command: list[str]) -> None:
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet, start_new_session=True) as process:
+        try:
+            process.wait(limits.MAX_CONVERSION_SECONDS)
+        except subprocess.TimeoutExpired as error:
+            if sys.platform == "win32":
+                process.kill()
+            else:  # soffice is a launcher, and the work is done by its child
+                os.killpg(process.pid, signal.SIGKILL)
+            cause = f"converting {source.name} took over {limits.MAX_CONVERSION_SECONDS} seconds"
+            raise LimitError(cause, _EXPORT_INSTEAD) from error
+
+
+def _fonts_not_in(pdf: Path, markup: str) -> str:
+    def plain(name: str) -> str:
+        return re.sub(r"[\W\d]", "", name).casefold()
+
+    embedded = plain(
+        b" ".join(re.findall(rb"/BaseFont ?/(\S+)", pdf.read_bytes())).decode("latin1")
+    )
+    return ", ".join(sorted({n for n in _FONT_NAME.findall(markup) if plain(n) not in embedded}))

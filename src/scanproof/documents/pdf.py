@@ -1,0 +1,99 @@
+"""PDF pages as a viewer shows them, drawn by PDFium."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from scanproof import limits
+from scanproof.documents.source import Page, Source
+from scanproof.errors import LimitError, PasswordError, UnreadableError
+from scanproof.pixels import Picture
+
+_TAIL_BYTES = 4096
+_SCAN_COVERS = 0.5  # of the page; smaller pictures are illustrations
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[pdfium.PdfDocument]:
+    try:
+        with closing(_unlocked(source)) as document:
+            document.init_forms()
+            yield document
+    except pdfium.PdfiumError as error:
+        if error.err_code != raw.FPDF_ERR_PASSWORD:
+            raise _damaged(source) from error
+        cause = "does not open with that password" if source.password else "needs a password"
+        remedy = "Give it with --password or in SCANPROOF_PASSWORD."
+        raise PasswordError(f"{source.name} {cause}", remedy) from error
+
+
+@contextmanager
+def opened_page(page: Page) -> Iterator[pdfium.PdfPage]:
+    with opened(page.source) as document, closing(document[page.index]) as loaded:
+        yield loaded
+
+
+def survey(source: Source) -> tuple[int, tuple[str, ...]]:
+    """The number of pages, and remarks on the file."""
+    with source.path.open("rb") as file:
+        file.seek(max(source.path.stat().st_size - _TAIL_BYTES, 0))
+        tail = file.read()
+    # PDFium repairs a cut-off file without a word, which could drop a page or a later revision.
+    after_end = tail.rpartition(b"%%EOF")
+    if not after_end[1] or b" obj" in after_end[2]:
+        raise _damaged(source)
+    with opened(source) as document:
+        signed = raw.FPDF_GetSignatureCount(document) > 0
+        note = f"{source.name} has a digital signature field; signatures are not validated."
+        return len(document), (note,) if signed else ()
+
+
+def is_locked(source: Source) -> bool:
+    try:
+        pdfium.PdfDocument(source.path).close()
+    except pdfium.PdfiumError as error:
+        return bool(error.err_code == raw.FPDF_ERR_PASSWORD)
+    return False
+
+
+def render(page: Page, *, pixels: int, colour: bool) -> Picture:
+    """Drawn with about `pixels`, or at the resolution of the scan that the page holds."""
+    with opened_page(page) as loaded:
+        width, height = loaded.get_size()
+        pixels = min(max(_scanned_pixels(page, loaded), pixels), limits.PAGE_PIXEL_BUDGET)
+        # PDFium rounds sizes up, and one pixel too many would make it resample a whole scan.
+        scale = math.sqrt(pixels / (width * height)) * (1 - 1e-4)
+        bitmap = loaded.render(scale, grayscale=not colour, rev_byteorder=colour)
+        picture: Picture = bitmap.to_numpy()
+        return picture
+
+
+def _scanned_pixels(page: Page, loaded: pdfium.PdfPage) -> int:
+    page_area = math.prod(loaded.get_size())
+    pixels = 0
+    for image in loaded.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        own = math.prod(image.get_px_size())
+        if own > limits.MAX_IMAGE_PIXELS:
+            cause = f"{page.source.name} holds a picture of {own // 10**6} megapixels"
+            raise LimitError(cause, "Scan it at 300 or 600 dpi.")
+        left, bottom, right, top = image.get_bounds()
+        share = (right - left) * (top - bottom) / page_area
+        if share > _SCAN_COVERS:
+            pixels = max(pixels, round(own / share))
+    return pixels
+
+
+def _unlocked(source: Source) -> pdfium.PdfDocument:
+    try:
+        return pdfium.PdfDocument(source.path)
+    except pdfium.PdfiumError:  # one password is given for a batch, and not every file wants it
+        return pdfium.PdfDocument(source.path, source.password)
+
+
+def _damaged(source: Source) -> UnreadableError:
+    return UnreadableError(
+        f"{source.name} is a damaged or cut-off PDF", "Ask for the file again, or export it again."
+    )

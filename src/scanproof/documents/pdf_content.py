@@ -1,0 +1,105 @@
+"""What a PDF page says about itself: words, fonts, form fields and compression.
+
+This explains and quotes differences. Only pixels decide whether there are any.
+"""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from scanproof.documents.pdf import opened_page
+from scanproof.documents.source import Page
+
+Fractions = tuple[float, float, float, float]
+_DEVICE_UNITS = 1_000_000
+_CJK_FROM = "\u2e80"  # from here on, scripts put no spaces between words
+_CJK_QUOTE = 4  # characters
+
+
+@dataclass(frozen=True)
+class Character:
+    text: str
+    box: Fractions
+    word: int
+    substituted_font: str | None  # the font's name, if the file does not embed it
+
+
+@dataclass(frozen=True)
+class FormField:
+    name: str
+    value: str
+    box: Fractions
+    is_signature: bool
+
+
+@dataclass(frozen=True)
+class Content:
+    characters: tuple[Character, ...] = ()
+    fields: tuple[FormField, ...] = ()
+    has_jbig2: bool = False
+
+
+def read_content(page: Page) -> Content:
+    with opened_page(page) as loaded:
+        images = loaded.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+        has_jbig2 = any("JBIG2Decode" in image.get_filters() for image in images)
+        return Content(tuple(_characters(loaded)), tuple(_fields(loaded)), has_jbig2)
+
+
+def _characters(page: pdfium.PdfPage) -> Iterator[Character]:
+    text = page.get_textpage()
+    word = length = 0
+    fonts: dict[int, str | None] = {}
+    for index in range(text.count_chars()):
+        code = raw.FPDFText_GetUnicode(text, index)
+        letter = "-" if code == 2 else chr(min(code, 0x10FFFF))  # 2 is PDFium's soft hyphen
+        if letter.isspace() or (letter >= _CJK_FROM and length >= _CJK_QUOTE):
+            word, length = word + 1, 0
+        owner = raw.FPDFText_GetTextObject(text, index)
+        if letter.isspace() or not letter.isprintable() or not owner:
+            continue
+        if raw.FPDFTextObj_GetTextRenderMode(owner) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            continue
+        font = raw.FPDFTextObj_GetFont(owner)
+        if (key := ctypes.addressof(font.contents)) not in fonts:
+            described = pdfium.PdfFont(font)
+            fonts[key] = None if described.is_embedded else described.get_base_name() or None
+        length += 1
+        yield Character(letter, _fractions(page, *text.get_charbox(index)), word, fonts[key])
+
+
+def _fields(page: pdfium.PdfPage) -> Iterator[FormField]:
+    form = page.formenv
+    for index in range(raw.FPDFPage_GetAnnotCount(page) if form else 0):
+        widget = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetFormFieldType(form, widget)
+        rect = raw.FS_RECTF()
+        if kind >= 0 and raw.FPDFAnnot_GetRect(widget, rect):
+            yield FormField(
+                _wide_text(raw.FPDFAnnot_GetFormFieldName, form, widget),
+                _wide_text(raw.FPDFAnnot_GetFormFieldValue, form, widget),
+                _fractions(page, rect.left, rect.bottom, rect.right, rect.top),
+                kind == raw.FPDF_FORMFIELD_SIGNATURE,
+            )
+        raw.FPDFPage_CloseAnnot(widget)
+
+
+def _wide_text(getter: Callable[..., int], *handles: Any) -> str:
+    buffer = ctypes.create_string_buffer(getter(*handles, None, 0))
+    getter(*handles, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), len(buffer))
+    return buffer.raw[:-2].decode("utf-16-le", "replace")
+
+
+def _fractions(page: pdfium.PdfPage, *corners: float) -> Fractions:
+    """A box in PDF units on the page as shown, with its crop box and /Rotate applied."""
+    xs, ys = [], []
+    x, y = ctypes.c_int(), ctypes.c_int()
+    for point in (corners[:2], corners[2:]):
+        raw.FPDF_PageToDevice(page, 0, 0, _DEVICE_UNITS, _DEVICE_UNITS, 0, *point, x, y)
+        xs.append(x.value / _DEVICE_UNITS)
+        ys.append(y.value / _DEVICE_UNITS)
+    return min(xs), min(ys), max(xs), max(ys)

@@ -1,0 +1,72 @@
+"""Opening a file of any accepted format, and drawing its pages one at a time."""
+
+import hashlib
+from pathlib import Path
+
+from scanproof import limits
+from scanproof.documents import pdf
+from scanproof.documents.formats import Format, format_of
+from scanproof.documents.pdf_content import Content, read_content
+from scanproof.documents.source import Document, Page, Source
+from scanproof.errors import LimitError, UnreadableError
+from scanproof.pixels import WORKING_DPI, Picture
+
+SHEET_PIXELS = round(8.5 * 11 * WORKING_DPI**2)  # a sheet of ordinary size, as it is analysed
+
+
+def open_document(source: Source, scratch: Path) -> Document:
+    """Check the file and count its pages. A converted copy, if one is needed, goes in `scratch`."""
+    size, kind = _size_and_format(source)
+    with source.path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    notes: tuple[str, ...] = ()
+    if kind is Format.OFFICE:
+        from scanproof.documents import office
+
+        source, notes = office.converted(source, scratch)
+    if kind is Format.IMAGE:
+        from scanproof.documents import images
+
+        count = images.page_count(source)
+    else:
+        count, remarks = pdf.survey(source)
+        notes += remarks
+    if count > limits.MAX_PAGES:
+        cause = f"{source.name} has more than {limits.MAX_PAGES} pages"
+        raise LimitError(cause, "Split it into smaller files.")
+    return Document(source, sha256, size, count, notes)
+
+
+def render(page: Page, *, pixels: int = SHEET_PIXELS, colour: bool = False) -> Picture:
+    """The page as a viewer shows it. Scans keep their own size; drawn pages get `pixels`."""
+    if format_of(page.source.path) is Format.PDF:
+        return pdf.render(page, pixels=pixels, colour=colour)
+    from scanproof.documents import images
+
+    return images.render(page, colour=colour)
+
+
+def content(page: Page) -> Content:
+    return read_content(page) if format_of(page.source.path) is Format.PDF else Content()
+
+
+def _size_and_format(source: Source) -> tuple[int, Format]:
+    if not source.path.is_file():
+        cause = "is not a file" if source.path.exists() else "does not exist"
+        raise UnreadableError(f"{source.name} {cause}", "Check the path.")
+    try:
+        size, kind = source.path.stat().st_size, format_of(source.path)
+    except OSError as error:
+        cause = f"{source.name} cannot be read ({error.strerror})"
+        raise UnreadableError(cause, "Check its permissions.") from error
+    if size > limits.MAX_FILE_BYTES:
+        cause = f"{source.name} is larger than {limits.MAX_FILE_BYTES // 1024**3} GB"
+        raise LimitError(cause, "Split it into smaller files.")
+    if not size:
+        raise UnreadableError(f"{source.name} is empty", "Ask for the file again.")
+    if kind is None:
+        raise UnreadableError(
+            f"{source.name} is not a document that scanproof reads",
+            "Give a PDF, JPEG, PNG, TIFF, HEIC, WebP, BMP, JPEG 2000, DOCX or ODT file.",
+        )
+    return size, kind

@@ -1,0 +1,61 @@
+"""What a caller can hand over, and the small references to it that travel to workers."""
+
+import os
+import shutil
+import uuid
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from scanproof.pixels import Picture
+
+Input: TypeAlias = "str | os.PathLike[str] | bytes | BinaryIO | Image | Picture"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # as the user gave it
+    path: Path
+    password: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Page:
+    source: Source
+    index: int  # from 0
+
+
+@dataclass(frozen=True)
+class Document:
+    source: Source
+    sha256: str
+    size: int
+    page_count: int
+    notes: tuple[str, ...] = ()
+
+    @property
+    def pages(self) -> list[Page]:
+        return [Page(self.source, index) for index in range(self.page_count)]
+
+
+def as_source(given: Input, scratch: Path, password: str | None = None) -> Source:
+    """Inputs that are not files yet are written to `scratch`."""
+    if isinstance(given, str | os.PathLike):
+        # A name that is not valid text could not be written to JSON or HTML.
+        name = os.fsencode(given).decode(errors="replace")
+        return Source(name, Path(given).absolute(), password)
+    path = scratch / uuid.uuid4().hex
+    if isinstance(given, bytes):
+        path.write_bytes(given)
+    elif hasattr(given, "read"):
+        with path.open("wb") as copy:
+            shutil.copyfileobj(given, copy)
+    else:
+        from PIL import Image, ImageOps
+
+        image = given if isinstance(given, Image.Image) else Image.fromarray(given)
+        ImageOps.exif_transpose(image).save(path, "TIFF", compression="raw")
+    return Source(str(getattr(given, "name", f"<{type(given).__name__}>")), path, password)

@@ -1,0 +1,29 @@
+"""Failures that a user can act on."""
+
+
+class ScanproofError(Exception):
+    """Says what went wrong and what to do about it, in one line."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause}. {self.remedy}"
+
+
+class UnreadableError(ScanproofError):
+    """The file is missing, empty, cut off or not a document."""
+
+
+class PasswordError(UnreadableError):
+    """The PDF needs a password, or another one."""
+
+
+class LimitError(UnreadableError):
+    """The file is past one of the limits in `scanproof.limits`."""
+
+
+class WorkerError(ScanproofError):
+    """The process that ran a task crashed or ran out of time."""

@@ -1,0 +1,1 @@
+"""What is on a page: ink, glyphs, words, lines, paragraphs and landmarks."""

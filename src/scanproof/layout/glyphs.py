@@ -1,0 +1,28 @@
+"""Connected pieces of ink, and the size of a page's text."""
+
+import cv2
+import numpy as np
+
+from scanproof.layout.ink import dark_ink
+from scanproof.pixels import Grey, Mask, Rect
+
+_FEWEST_LETTERS = 25  # fewer say nothing about the page's type size
+_SAMPLE_ROWS, _SAMPLE_EVERY = 100, 400
+
+
+def components(mask: Mask, least_pixels: int = 1) -> list[Rect]:
+    stats = cv2.connectedComponentsWithStats(mask.astype(np.uint8, copy=False))[2][1:]
+    kept = stats[stats[:, cv2.CC_STAT_AREA] >= least_pixels].tolist()
+    return [Rect(x, y, x + width, y + height) for x, y, width, height, _ in kept]
+
+
+def letter_height(glyphs: list[Rect]) -> float | None:
+    """The height of a typical letter in pixels: between that of an x and of a capital."""
+    heights = [g.height for g in glyphs if g.height >= 4 and 0.4 < g.width / g.height < 2.5]
+    return float(np.percentile(heights, 60)) if len(heights) >= _FEWEST_LETTERS else None
+
+
+def sampled_letter_height(page: Grey) -> float | None:
+    """`letter_height` from a few bands of the page, for a quarter of the time."""
+    bands = page[np.arange(len(page)) % _SAMPLE_EVERY >= _SAMPLE_EVERY - _SAMPLE_ROWS]
+    return letter_height(components(dark_ink(bands, 21) > 110, 10)) if bands.size else None

@@ -1,0 +1,10 @@
+"""How much input is accepted. docs/inputs.md lists these for users."""
+
+MAX_FILE_BYTES = 2 * 1024**3
+MAX_PAGES = 5_000
+# A4 at 1200 dpi has 139 million, and Pillow itself refuses 179 million.
+MAX_IMAGE_PIXELS = 175_000_000
+# Larger pages are reduced as they are read. This is A4 at about 400 dpi.
+PAGE_PIXEL_BUDGET = 16_000_000
+MAX_TASK_SECONDS = 180
+MAX_CONVERSION_SECONDS = 120

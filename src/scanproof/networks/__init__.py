@@ -1,0 +1,1 @@
+"""The shipped ONNX weights, and what they take and give."""

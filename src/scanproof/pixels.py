@@ -1,0 +1,89 @@
+"""Names for arrays, and the box that every stage uses.
+
+Images are indexed ``[y, x]`` from the top left. Points are ``(x, y)``, with a pixel's centre at
+whole numbers. A box includes its left and top edge and excludes its right and bottom edge.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+from numpy.typing import NDArray
+
+# OpenCV's stubs return a union of every dtype, so the names carry the dtype instead of the checker.
+Array: TypeAlias = NDArray[Any]
+Grey: TypeAlias = Array  # uint8; 255 is paper
+Picture: TypeAlias = Array  # uint8; grey, or RGB with a third axis
+Ink: TypeAlias = Array  # uint8; 0 is paper
+Mask: TypeAlias = Array  # bool or uint8; non-zero is inside
+Points: TypeAlias = Array  # float; one (x, y) a row
+
+# Pages are analysed with text of the size it has on paper at this resolution.
+WORKING_DPI = 200
+
+
+class Rect(NamedTuple):
+    """A box in pixels."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def sized(cls, x: float, y: float, width: float, height: float) -> "Rect":
+        return cls(int(x), int(y), int(x + width), int(y + height))
+
+    @classmethod
+    def of(cls, image: Array) -> "Rect":
+        return cls(0, 0, image.shape[1], image.shape[0])
+
+    @classmethod
+    def around(cls, rects: Iterable["Rect"]) -> "Rect":
+        lefts, tops, rights, bottoms = zip(*rects, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def window(self) -> tuple[slice, slice]:
+        """The index that cuts this box out of an image, less any part beyond its edges."""
+        return (
+            slice(max(self.top, 0), max(self.bottom, 0)),
+            slice(max(self.left, 0), max(self.right, 0)),
+        )
+
+    def grown(self, x: int, y: int | None = None) -> "Rect":
+        y = x if y is None else y
+        return Rect(self.left - x, self.top - y, self.right + x, self.bottom + y)
+
+    def shifted(self, x: int, y: int) -> "Rect":
+        return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def scaled(self, factor: float) -> "Rect":
+        return Rect(*(round(edge * factor) for edge in self))
+
+    def within(self, other: "Rect") -> "Rect":
+        """The part inside `other`; its area is 0 if there is none."""
+        return Rect(
+            max(self.left, other.left),
+            max(self.top, other.top),
+            min(self.right, other.right),
+            min(self.bottom, other.bottom),
+        )
+
+    def overlaps(self, other: "Rect") -> bool:
+        return self.within(other).area > 0

@@ -1,0 +1,117 @@
+"""The scan as a PDF, after a summary, with each finding as a standard annotation."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import pikepdf
+from pikepdf import Dictionary, Name
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate
+
+from scanproof.documents.source import Document
+from scanproof.errors import WorkerError
+from scanproof.report import Checked, summary
+from scanproof.report.pictures import Jpeg, draw
+from scanproof.results import Comparison, Finding
+from scanproof.verdicts import Verdict
+from scanproof.workers import Workers
+
+_PAGE_PX = 2400  # on the long side, about 200 dpi
+_PADDING_PT = 2
+_PRINT_FLAG = 4  # ISO 32000, 12.5.3
+_COLOURS = {
+    Verdict.CHANGED: (0.8, 0.1, 0.1),
+    Verdict.MARKED: (0.1, 0.35, 0.8),
+    Verdict.INCONCLUSIVE: (0.75, 0.5, 0.0),
+}
+
+
+def write_pdf(
+    path: Path, original: Document | None, checked: Sequence[Checked], workers: Workers
+) -> None:
+    """Pages are pictures, so that scripts, forms and hidden text of the scan stay behind."""
+    report = pikepdf.new()
+    summaries = [pikepdf.open(_summary(result)) for result, _ in checked]
+    for (result, parts), front in zip(checked, summaries, strict=True):
+        report.pages.extend(front.pages)
+        scans = [page for part in parts for page in part.pages]
+        drawings = [
+            workers.submit(draw, scans[p.number - 1], [], None, _PAGE_PX) for p in result.pages
+        ]
+        for page, drawing in zip(result.pages, drawings, strict=True):
+            failed = isinstance(drawing.exception(), WorkerError)
+            _add_page(report, None if failed else drawing.result().page, page.findings)
+    report.save(path)
+
+
+def _summary(result: Comparison) -> io.BytesIO:
+    styles = getSampleStyleSheet()
+
+    def text(words: str, style: str = "BodyText") -> Flowable:
+        # The standard fonts have Western letters only. The annotations hold the text as it is.
+        western = words.encode("cp1252", "backslashreplace").decode("cp1252")
+        return Paragraph(escape(western), styles[style])
+
+    story = [text(f"{result.file}: {result.verdict}", "Heading1"), text(summary.meaning(result))]
+    story += map(text, summary.statements(result))
+    if result.findings:
+        story.append(text("Findings", "Heading2"))
+    story += (
+        text(f"Page {p.number}, {f.kind}: {f.message}") for p in result.pages for f in p.findings
+    )
+    if result.findings:
+        story.append(text("Innocent explanations", "Heading2"))
+    kinds = dict.fromkeys(finding.kind for finding in result.findings)
+    story += (text(f"{kind.capitalize()}: {summary.INNOCENT_EXPLANATIONS[kind]}") for kind in kinds)
+    story.append(text("Record", "Heading2"))
+    story += (text(f"{name}: {value}") for name, value in summary.record(result))
+    output = io.BytesIO()
+    SimpleDocTemplate(output, pagesize=A4).build(story)
+    return output
+
+
+def _add_page(report: pikepdf.Pdf, picture: Jpeg | None, findings: Sequence[Finding]) -> None:
+    width, height = (picture.width, picture.height) if picture else A4
+    scale = max(A4) / max(width, height)
+    width, height = width * scale, height * scale
+    page = report.add_blank_page(page_size=(max(width, 3), max(height, 3)))
+    if picture:
+        image = report.make_stream(
+            picture.data,
+            Subtype=Name.Image,
+            Width=picture.width,
+            Height=picture.height,
+            ColorSpace=Name.DeviceRGB,
+            BitsPerComponent=8,
+            Filter=Name.DCTDecode,
+        )
+        page.obj.Resources = Dictionary(XObject=Dictionary(Scan=image))
+        page.obj.Contents = report.make_stream(f"{width:f} 0 0 {height:f} 0 0 cm /Scan Do".encode())
+    page.obj.Annots = [_annotation(report, finding, width, height) for finding in findings]
+
+
+def _annotation(
+    report: pikepdf.Pdf, finding: Finding, width: float, height: float
+) -> pikepdf.Object:
+    left, top, right, bottom = finding.box
+    x, y = left * width - _PADDING_PT, (1 - bottom) * height - _PADDING_PT
+    wide, high = (right - left) * width + 2 * _PADDING_PT, (bottom - top) * height + 2 * _PADDING_PT
+    colour = _COLOURS[finding.kind.verdict]
+    outline = "{} {} {} RG ".format(*colour) + f"0.5 0.5 {wide - 1:f} {high - 1:f} re S"
+    appearance = report.make_stream(outline.encode(), Subtype=Name.Form, BBox=[0, 0, wide, high])
+    return report.make_indirect(
+        Dictionary(
+            Type=Name.Annot,
+            Subtype=Name.Square,
+            Rect=[x, y, x + wide, y + high],
+            C=colour,
+            F=_PRINT_FLAG,
+            T="scanproof",
+            Subj=finding.kind.value,
+            Contents=f"{finding.message}\n{summary.INNOCENT_EXPLANATIONS[finding.kind]}",
+            AP=Dictionary(N=appearance),
+        )
+    )

@@ -1,0 +1,86 @@
+"""The sentences that every form of report shares."""
+
+from collections import Counter
+
+from scanproof import __version__
+from scanproof.comparison.wording import page_list
+from scanproof.networks.weights import fingerprints
+from scanproof.results import Comparison
+from scanproof.verdicts import Kind, Verdict
+
+MEANINGS = {
+    Verdict.MATCH: "Every page is there and was checked, and nothing differs.",
+    Verdict.CHANGED: "The document differs from the original.",
+    Verdict.MARKED: "The print is intact. Handwriting, stamps or form entries were added.",
+    Verdict.INCONCLUSIVE: "Nothing differs where it could be checked, but some of it could not be.",
+    Verdict.ERROR: "The file could not be checked.",
+}
+INNOCENT_EXPLANATIONS = {
+    Kind.REPLACED: "Another draft may have been printed, or a smudge or a fold distorts the letter.",
+    Kind.REMOVED: "Low toner, a folded corner or a scanner set too light can lose print.",
+    Kind.ADDED: "Dust can look like a full stop. Fax machines and signing services add lines.",
+    Kind.MOVED: "Another word processor may have laid the page out differently.",
+    Kind.OVERWRITTEN: "It may be an agreed correction, or a pen stroke that strayed.",
+    Kind.MARK: "Signatures, ticks, dates and stamps are expected on a returned document.",
+    Kind.FILLED: "Form fields are there to be filled in. Read the entry.",
+    Kind.UNCHECKED: "This says nothing about the document, only about the picture of it.",
+}
+NOT_CHECKED = (
+    "Colour, the paper itself, who wrote any handwriting, hidden text and cryptographic "
+    "signatures are never checked. A report that finds nothing does not prove a document authentic."
+)
+
+
+def meaning(result: Comparison) -> str:
+    if result.partial and result.verdict in (Verdict.MATCH, Verdict.MARKED):
+        return "No print differs in the part that was checked."
+    return MEANINGS[result.verdict]
+
+
+def statements(result: Comparison) -> list[str]:
+    """What a reader must know beyond the verdict and the findings."""
+    if result.error:
+        return [result.error]
+    lines = []
+    if counts := Counter(finding.kind for finding in result.findings):
+        lines.append("Findings: " + ", ".join(f"{counts[k]} {k}" for k in Kind if counts[k]) + ".")
+    if result.missing_pages:
+        lines.append(f"Missing: {page_list(result.missing_pages)} of the original.")
+    added = (Kind.MARK, Kind.FILLED, Kind.OVERWRITTEN)
+    marked = [p.number for p in result.pages if any(f.kind in added for f in p.findings)]
+    if marked:
+        lines.append(f"Marks or entries are on {page_list(marked)}.")
+    else:
+        lines.append("No page carries a signature or any other mark.")
+    if result.skipped_pages:
+        lines.append(f"Left out on request: {page_list(result.skipped_pages)} of the scan.")
+    for region in result.ignored:
+        place = f"page {region.page}" if region.page else "every page"
+        edges = ",".join(f"{edge:g}" for edge in region.box)
+        lines.append(f"Ignored on request: {edges} on {place} of the original.")
+    by_note: dict[str, list[int]] = {}
+    for page in result.pages:
+        for note in page.notes:
+            by_note.setdefault(note, []).append(page.number)
+    page_notes = [f"{page_list(numbers).capitalize()}: {note}" for note, numbers in by_note.items()]
+    return [*lines, *result.notes, *page_notes]
+
+
+def record(result: Comparison) -> list[tuple[str, str]]:
+    """What an examiner needs to repeat the check."""
+    files = [("Original", result.original), *(("Scan", part) for part in result.inputs)]
+    rows = [
+        (role, f"{file.file}, {file.size:,} bytes, {file.pages} p., SHA-256 {file.sha256}")
+        for role, file in files
+        if file
+    ]
+    settings = (
+        "Part of the document was left out, as listed above" if result.partial else "Defaults"
+    )
+    weights = "; ".join(f"{name} {digest[:16]}" for name, digest in fingerprints().items())
+    return [
+        *rows,
+        ("Settings", settings),
+        ("Program", f"scanproof {__version__}; SHA-256 of weights begins: {weights}"),
+        ("Not checked", NOT_CHECKED),
+    ]

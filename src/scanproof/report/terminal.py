@@ -1,0 +1,47 @@
+"""A result as a few lines of text."""
+
+from rich.console import Console
+from rich.text import Text
+
+from scanproof.report import summary
+from scanproof.results import Comparison
+from scanproof.verdicts import Verdict
+
+_COLOURS = {
+    Verdict.MATCH: "green",
+    Verdict.CHANGED: "red",
+    Verdict.MARKED: "blue",
+    Verdict.INCONCLUSIVE: "yellow",
+    Verdict.ERROR: "red",
+}
+_MOST_FINDINGS = 40
+
+
+def inert(text: str) -> str:
+    """With control characters spelt out, so that a name or a quote cannot drive the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def show(result: Comparison, console: Console, *, brief: bool = False) -> None:
+    verdict = result.verdict + " (partial)" * result.partial
+    style = f"bold {_COLOURS[result.verdict]}"
+    console.print(Text.assemble(f"{inert(result.file)}: ", (verdict, style)), soft_wrap=True)
+    if brief or result.error:
+        return
+    findings = [(page.number, finding) for page in result.pages for finding in page.findings]
+    findings.sort(key=lambda entry: entry[1].kind.verdict is not Verdict.CHANGED)
+    lines = [Text(summary.meaning(result))]
+    for number, finding in findings[:_MOST_FINDINGS]:
+        left, top = finding.box[:2]
+        lines.append(
+            Text.assemble(
+                f"  page {number}  ",
+                (f"{finding.kind:<11} ", _COLOURS[finding.kind.verdict]),
+                inert(finding.message),
+                (f"  ({top:.0%} down, {left:.0%} across)", "dim"),
+            )
+        )
+    if len(findings) > _MOST_FINDINGS:
+        lines.append(Text(f"  and {len(findings) - _MOST_FINDINGS} more; see --report or --json"))
+    for line in [*lines, *(Text(inert(line)) for line in summary.statements(result))]:
+        console.print(Text("  ") + line, soft_wrap=True)

@@ -1,0 +1,87 @@
+"""What a check returns. These models are also the JSON schema and the reports' input."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
+
+from scanproof.verdicts import Kind, Verdict
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in fractions of the page as a viewer shows it."""
+
+
+class _Result(BaseModel):
+    model_config = ConfigDict(frozen=True, serialize_by_alias=True, validate_by_name=True)
+
+
+class Finding(_Result):
+    kind: Kind
+    score: float
+    message: str
+    box: Box
+    original_box: Box | None
+    original_text: str | None = None
+    value: str | None = None
+    """What was entered in a form field."""
+    original_page: int | None = None
+    """Set where the text came from another page of the original than the scan's own."""
+
+
+class OriginalPage(_Result):
+    file: str
+    page: int
+
+
+class PageResult(_Result):
+    number: int
+    verdict: Verdict
+    original: OriginalPage | None = None
+    findings: tuple[Finding, ...] = ()
+    notes: tuple[str, ...] = ()
+    mesh: bytes | None = Field(default=None, exclude=True, repr=False)
+    """Where an even grid over the original lies on the scan, for a report's overlay."""
+
+
+class InputFile(_Result):
+    file: str
+    sha256: str
+    size: int
+    pages: int
+
+
+class IgnoredRegion(_Result):
+    """A part of the original that may differ; on every page if `page` is None."""
+
+    box: Box
+    page: PositiveInt | None = None
+
+    @field_validator("box")
+    @classmethod
+    def _lies_on_the_page(cls, box: Box) -> Box:
+        left, top, right, bottom = box
+        if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
+            raise ValueError("a box is left, top, right and bottom, in fractions of the page")
+        return box
+
+
+class Comparison(_Result):
+    """One returned document, compared with its original."""
+
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    file: str
+    sha256: str | None = None
+    """Of `file`, which is the first when several were joined; `inputs` has them all."""
+    verdict: Verdict
+    error: str | None = None
+    original: InputFile | None = None
+    inputs: tuple[InputFile, ...] = ()
+    partial: bool = False
+    skipped_pages: tuple[int, ...] = ()
+    ignored: tuple[IgnoredRegion, ...] = ()
+    missing_pages: tuple[int, ...] = ()
+    pages: tuple[PageResult, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for page in self.pages for finding in page.findings]

@@ -1,0 +1,1 @@
+"""PyTorch models and the recipes that rebuild the shipped weights. Needs the `train` extra."""

@@ -1,0 +1,49 @@
+"""The words that results are given in, and how they combine."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    MATCH = "match"
+    CHANGED = "changed"
+    MARKED = "marked"
+    INCONCLUSIVE = "inconclusive"
+    BLANK = "blank"
+    ERROR = "error"
+
+
+class Kind(StrEnum):
+    REPLACED = "replaced"
+    REMOVED = "removed"
+    ADDED = "added"
+    MOVED = "moved"
+    OVERWRITTEN = "overwritten"
+    MARK = "mark"
+    FILLED = "filled"
+    UNCHECKED = "unchecked"
+
+    @property
+    def verdict(self) -> Verdict:
+        """The best that a page with such a finding can be."""
+        if self in (Kind.MARK, Kind.FILLED):
+            return Verdict.MARKED
+        return Verdict.INCONCLUSIVE if self is Kind.UNCHECKED else Verdict.CHANGED
+
+
+_EXIT_CODES_WORST_FIRST = {
+    Verdict.ERROR: 2,
+    Verdict.CHANGED: 1,
+    Verdict.INCONCLUSIVE: 3,
+    Verdict.MARKED: 4,
+    Verdict.MATCH: 0,
+}
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    present = set(verdicts)
+    return next((v for v in _EXIT_CODES_WORST_FIRST if v in present), Verdict.MATCH)
+
+
+def exit_code(verdicts: Iterable[Verdict]) -> int:
+    return _EXIT_CODES_WORST_FIRST[worst(verdicts)]

@@ -1,0 +1,92 @@
+"""A supervised pool of processes: a crash or a time-out fails one task and no other."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
+from typing import Any, ParamSpec, Self, TypeVar
+
+import pebble
+
+from scanproof import limits
+from scanproof.errors import WorkerError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Workers:
+    """Runs functions in `jobs` processes, by default one for each core that may be used."""
+
+    def __init__(self, jobs: int | None = None, *, seconds: float = limits.MAX_TASK_SECONDS):
+        self.jobs = jobs or _usable_cores()
+        self._seconds = seconds
+        self._unfinished: set[Future[Any]] = set()
+        context: Any = _Context()
+        self._pool = pebble.ProcessPool(self.jobs, initializer=_prepare_worker, context=context)
+        self.submit(int)  # the pool starts on its first task, and can load while the caller does
+
+    def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        """The future raises `WorkerError` if the task crashes or runs out of time."""
+        outcome: Future[T] = Future()
+
+        def settle(task: Future[T]) -> None:
+            self._unfinished.discard(task)
+            try:
+                outcome.set_result(task.result())
+            except TimeoutError:
+                cause = f"it took more than {self._seconds:g} seconds"
+                outcome.set_exception(WorkerError(cause, "Save or scan it again, more simply."))
+            except pebble.ProcessExpired:
+                cause = "the process that read it crashed"
+                outcome.set_exception(WorkerError(cause, "Save or scan it again."))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        task = self._pool.schedule(function, args, kwargs, self._seconds)
+        self._unfinished.add(task)
+        task.add_done_callback(settle)
+        return outcome
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop at once. Unfinished tasks fail, so that no thread waits for them for ever."""
+        self._pool.stop()
+        self._pool.join()
+        for task in list(self._unfinished):
+            task.cancel()
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool
+    # The cores are shared out by page, so threads inside a worker would only compete.
+    for library in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ[library] = "1"
+
+
+class _Process(SpawnProcess):
+    def start(self) -> None:
+        # A spawned process runs the caller's script again, unless it cannot see one. Without
+        # this, every script that calls `compare` would need an `if __name__` guard.
+        main = sys.modules["__main__"]
+        sys.modules["__main__"] = ModuleType("__main__")
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"] = main
+
+
+class _Context(SpawnContext):
+    Process = _Process
