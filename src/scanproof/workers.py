@@ -59,7 +59,7 @@ class Workers:
 
     def close(self) -> None:
         """Stop at once. Unfinished tasks fail, so that no thread waits for them for ever."""
-        self._pool.stop()
+        self._pool.stop()  # type: ignore[no-untyped-call]
         self._pool.join()
         for task in list(self._unfinished):
             task.cancel()

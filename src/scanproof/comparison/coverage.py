@@ -55,7 +55,7 @@ def unfollowed_parts(
 
 def _is_mostly_lost(seen: Observation, box: Rect, differing: Mask) -> bool:
     glyphs = [g for g in seen.layout.glyphs if g.overlaps(box)]
-    return sum(differing[in_cells(g).window].any() for g in glyphs) >= 0.3 * len(glyphs)
+    return sum(bool(differing[in_cells(g).window].any()) for g in glyphs) >= 0.3 * len(glyphs)
 
 
 def _cut_off(seen: Observation, page: Rect) -> list[Difference]:

@@ -25,7 +25,7 @@ class Observation:
         return segment(self.pair.original)
 
     def at(self, channel: Evidence, box: Rect) -> Array:
-        return self.evidence[channel][in_cells(box).window]
+        return self.evidence[channel, *in_cells(box).window]
 
     def new_ink(self, box: Rect) -> Mask:
         """Dark strokes of the scan in `box` that the original has nothing near."""

@@ -107,11 +107,11 @@ def _sheet(scan: Grey, original: Grey, page: Rect, captured: Mask) -> Mask:
     count, labels = cv2.connectedComponents(calm.view(np.uint8), connectivity=4)
     reached = np.bincount(labels[middle.window].ravel(), minlength=count) > 0.004 * middle.area
     reached[0] = False
-    sheet = reached[labels].view(np.uint8)
+    sheet: Mask = reached[np.asarray(labels, np.int32)].view(np.uint8)
     sheet[middle.window] = 1
     printed = np.zeros_like(sheet)
     printed[page.window] = original[page.window] < 0.8 * float(original[middle.window].max())
-    sheet |= cv2.dilate(printed, square(5))
+    sheet = cv2.max(sheet, cv2.dilate(printed, square(5)))
     outlines = cv2.findContours(sheet, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     cv2.drawContours(sheet, outlines, -1, (1,), cv2.FILLED)
     return np.asarray(cv2.morphologyEx(sheet, cv2.MORPH_CLOSE, square(9)).view(bool) & captured)

@@ -49,7 +49,7 @@ class Pairer:
         self._assign(intact_only=True)
         scans, originals = self._unpaired()
         if len(scans) == len(originals) == 1 and _is_plausible(
-            self._outcomes.get((*scans, *originals))
+            self._outcomes.get((scans[0], originals[0]))
         ):
             self._assign(intact_only=False)
         elif scans or originals:
@@ -111,9 +111,10 @@ class Pairer:
         running: dict[Future[PageOutcome | None], tuple[int, int]] = {}
         for scan, original in pairs:
             pages = self.originals[original], self.scans[scan]
-            options = len(self.originals), self.ignored_on(original), thorough
+            count, ignored = len(self.originals), self.ignored_on(original)
             if scan not in self._result.failures:
-                running[self.workers.submit(tasks.compare_page, *pages, *options)] = scan, original
+                future = self.workers.submit(tasks.compare_page, *pages, count, ignored, thorough)
+                running[future] = scan, original
         for future in as_completed(running):
             scan = running[future][0]
             try:

@@ -15,9 +15,9 @@ _RIVAL_MARGIN = 0.06
 def texture(half: Grey) -> Array:
     """Strokes at even contrast, whatever the light, the ink and the tone behind them."""
     image = half.astype(np.float32)
-    detail = cv2.GaussianBlur(image, (5, 5), 0.8)
-    detail -= cv2.blur(image, (9, 9))
-    contrast = cv2.blur(np.abs(detail), (15, 15))
+    detail: Array = cv2.GaussianBlur(image, (5, 5), 0.8)
+    np.subtract(detail, cv2.blur(image, (9, 9)), out=detail)
+    contrast: Array = cv2.blur(np.abs(detail), (15, 15))
     contrast += _FAINTEST_CONTRAST
     detail /= contrast
     return detail
@@ -28,13 +28,14 @@ def anchors(original: Array, most: int) -> Array:
     strength = cv2.cornerMinEigenVal(halved(original), 7)
     cell = 14
     rows, columns = (side // cell for side in strength.shape)
-    cells = strength[: rows * cell, : columns * cell].reshape(rows, cell, columns, cell)
+    cells: Array = strength[: rows * cell, : columns * cell].reshape(rows, cell, columns, cell)
     cells = cells.transpose(0, 2, 1, 3).reshape(rows, columns, cell * cell)
     row, column = np.nonzero(cells.max(axis=2, initial=0) > 0.012)
     best = cells[row, column].argmax(axis=1)
     points = 2 * np.column_stack([column * cell + best % cell, row * cell + best // cell])
     # Farthest first, so that a lone page number is kept however much text there is.
-    chosen, distance = [], np.full(len(points), np.inf)
+    chosen: list[int] = []
+    distance = np.full(len(points), np.inf)
     while len(chosen) < min(most, len(points)) and distance.max() > 14**2:
         chosen.append(int(distance.argmax()))
         distance = np.minimum(distance, ((points - points[chosen[-1]]) ** 2).sum(axis=1))

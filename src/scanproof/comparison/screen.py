@@ -40,7 +40,7 @@ def _as_captured(original: Grey, scan: Grey) -> Grey:
     sample, seen = original[rows], scan[rows][::2, ::2].ravel()
     fits = []
     for blur_px in _BLURS_PX:
-        tones = cv2.GaussianBlur(sample, (5, 5), blur_px)[::2, ::2].ravel()
+        tones: Array = cv2.GaussianBlur(sample, (5, 5), blur_px)[::2, ::2].ravel()
         bins = tones >> 3
         counts = np.bincount(bins, minlength=32)
         known = counts > 8

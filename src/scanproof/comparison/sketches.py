@@ -33,7 +33,7 @@ def sketch(page: Page) -> Sketch:
 
 
 def votes(originals: list[Sketch], scans: list[Sketch]) -> list[list[int]]:
-    """For each scanned page, how many of its landmarks have their closest match on each original."""
+    """For each scan, how many of its landmarks have their closest match on each original."""
     known = [_descriptors(original) for original in originals]
     owners = np.repeat(np.arange(len(known)), [len(descriptors) for descriptors in known])
     if len(owners) < 2:

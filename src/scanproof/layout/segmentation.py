@@ -69,7 +69,7 @@ def rules_in(ink: Mask, letter_px: float) -> Mask:
         cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
         for shape in ((1, length), (length, 1))
     )
-    return np.asarray(level | upright)
+    return cv2.max(level, upright)
 
 
 def _clusters(reaches: list[Rect], shape: tuple[int, ...]) -> list[list[int]]:

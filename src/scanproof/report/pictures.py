@@ -40,7 +40,7 @@ class Drawn:
 def draw(
     page: Page, boxes: list[Fractions], mesh: bytes | None = None, longest_px: int = _PREVIEW_PX
 ) -> Drawn:
-    """The page, untouched crops around `boxes`, and with a mesh the page in its original's frame."""
+    """The page, untouched crops around `boxes`, and with a mesh the page straightened."""
     try:
         picture = reading.render(page, pixels=2 * reading.SHEET_PIXELS, colour=True)
     except ScanproofError:
@@ -70,7 +70,8 @@ def _straightened(scan: Picture, mesh: bytes) -> Picture:
     steps = (
         ((np.arange(n) + 0.5) * (MESH_SIDE - 1) / n).astype(np.float32) for n in (width, height)
     )
-    sources = cv2.remap(nodes, *np.meshgrid(*steps), cv2.INTER_LINEAR)
+    xs, ys = np.meshgrid(*steps)
+    sources = cv2.remap(nodes, xs, ys, cv2.INTER_LINEAR)
     return cv2.remap(
         scan, sources[..., 0], sources[..., 1], cv2.INTER_LINEAR, borderValue=(255,) * 3
     )

@@ -1,8 +1,8 @@
 """The sentences that every form of report shares."""
 
 from collections import Counter
+from importlib.metadata import version
 
-from scanproof import __version__
 from scanproof.comparison.wording import page_list
 from scanproof.networks.weights import fingerprints
 from scanproof.results import Comparison
@@ -16,7 +16,7 @@ MEANINGS = {
     Verdict.ERROR: "The file could not be checked.",
 }
 INNOCENT_EXPLANATIONS = {
-    Kind.REPLACED: "Another draft may have been printed, or a smudge or a fold distorts the letter.",
+    Kind.REPLACED: "Another draft may have been printed, or a smudge or fold distorts a letter.",
     Kind.REMOVED: "Low toner, a folded corner or a scanner set too light can lose print.",
     Kind.ADDED: "Dust can look like a full stop. Fax machines and signing services add lines.",
     Kind.MOVED: "Another word processor may have laid the page out differently.",
@@ -81,6 +81,6 @@ def record(result: Comparison) -> list[tuple[str, str]]:
     return [
         *rows,
         ("Settings", settings),
-        ("Program", f"scanproof {__version__}; SHA-256 of weights begins: {weights}"),
+        ("Program", f"scanproof {version('scanproof')}; SHA-256 of weights begins: {weights}"),
         ("Not checked", NOT_CHECKED),
     ]

@@ -37,7 +37,7 @@ def printed(page: Grey, rng: Generator, printer: Printer | None = None) -> Array
 def scanned(sheet: Array, rng: Generator, sensor: Sensor | None = None) -> Picture:
     """Askew, a little shrunk, and pulled through at an uneven speed."""
     height, width = sheet.shape[:2]
-    pose = cv2.getRotationMatrix2D(
+    pose: Array = cv2.getRotationMatrix2D(
         (width / 2, height / 2), rng.normal(0, 0.6), rng.uniform(1, 1.03)
     )
     pose[:, 2] += rng.normal(0, 12, 2)
@@ -52,7 +52,7 @@ def scanned(sheet: Array, rng: Generator, sensor: Sensor | None = None) -> Pictu
 def photographed(
     sheet: Array, rng: Generator, sensor: Sensor | None = None, *, curl_px: float = 8
 ) -> Picture:
-    """A grey sheet on a desk, seen at an angle, bent by about `curl_px`, in uneven coloured light."""
+    """A grey sheet on a desk: at an angle, bent by about `curl_px`, in uneven coloured light."""
     height, width = sheet.shape
     bent = displaced(sheet, *(curl_px * smooth_noise(rng, sheet.shape, 1500) for _ in "xy"))
     bent *= lighting.crease(rng, sheet.shape)

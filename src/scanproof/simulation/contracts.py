@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, replace
+from typing import Any
 from xml.sax.saxutils import escape
 
 from numpy.random import Generator
@@ -96,19 +97,19 @@ class Contract:
             "heading", body, fontName=self.heading_font, spaceAfter=2, keepWithNext=1
         )
         title = ParagraphStyle("title", heading, fontSize=17, leading=34, alignment=TA_CENTER)
-        cells = [("FONT", (0, 0), (-1, -1), self.font, self.size_pt - 1)]
+        cells: list[Any] = [("FONT", (0, 0), (-1, -1), self.font, self.size_pt - 1)]
         story: list[Flowable] = [Paragraph("Commercial Lease", title)]
         for number, clause in enumerate(self.clauses, 1):
             story.append(Paragraph(f"{number}. {escape(clause.heading)}", heading))
             story.append(Paragraph(escape(clause.text), body))
             if number == 4 and self.charges:
-                style = [
+                style: list[Any] = [
                     ("GRID", (0, 0), (-1, -1), 0.6, "black"),
                     ("BACKGROUND", (0, 0), (-1, 0), "#e4e4e4"),
                     ("ALIGN", (1, 0), (-1, -1), "RIGHT"),
                 ]
                 widths = [0.5 * width, 0.25 * width, 0.25 * width]
-                story += [Table(self.charges, widths, style=cells + style), Spacer(0, 12)]
+                story += [Table(self.charges, widths, style=[*cells, *style]), Spacer(0, 12)]
         lines = [("LINEABOVE", (column, 0), (column, 0), 0.6, "black") for column in (0, 2)]
         widths = [0.42 * width, 0.16 * width, 0.42 * width]
         signatures = Table([("Landlord", "", "Tenant")], widths, style=cells + lines)

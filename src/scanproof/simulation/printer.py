@@ -61,8 +61,8 @@ def add_dust(sheet: Array, rng: Generator, specks: int) -> Array:
     for _ in range(specks):
         start = rng.uniform((0, 0), dust.shape[::-1])
         end = start + rng.normal(0, pick(rng, [0.5, 0.5, 1, 2, 3.5]), 2)
-        ends = np.int32([start, end])
+        ends = np.array([start, end], np.int32)
         width = pick(rng, [1, 1, 1, 1, 2, 2, 3])
-        cv2.polylines(dust, [np.asarray(ends)], False, int(rng.integers(90, 256)), width)
+        cv2.polylines(dust, [ends], False, int(rng.integers(90, 256)), width)
     cover = blurred(dust.astype(np.float32) / 255, 0.5)
-    return np.maximum(sheet * (1 - cover), cover[::-1, ::-1] * 0.8)
+    return np.asarray(np.maximum(sheet * (1 - cover), cover[::-1, ::-1] * 0.8))

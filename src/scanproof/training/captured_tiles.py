@@ -67,7 +67,7 @@ def captured_tiles(original_page: Page, capture: Page, rng: Generator) -> Iterat
         corner = np.clip(
             (x - TILE_PX // 2, y - TILE_PX // 2), 0, np.subtract(image.shape[::-1], TILE_PX)
         )
-        box = Rect.sized(*corner.astype(int).tolist(), TILE_PX, TILE_PX)
+        box = Rect.sized(corner[0], corner[1], TILE_PX, TILE_PX)
         if doubtful[box.window].mean() < _MOST_DOUBTFUL:
             yield _edited_tile(image, pair.scan, retoucher, doubtful, box, rng)
 
@@ -99,7 +99,7 @@ def _doubtful(original: Grey, scan: Grey) -> Array:
     doubtful = np.zeros(original.shape, bool)
     for word in components(cv2.dilate(ink_mask(original), square(5))):
         if word.height < 80:
-            patches = (cv2.GaussianBlur(i[word.window], (0, 0), 0.8) for i in (original, scan))
-            if cv2.matchTemplate(*patches, cv2.TM_CCOEFF_NORMED).item() < _ALIGNED:
+            clean, seen = (cv2.GaussianBlur(i[word.window], (0, 0), 0.8) for i in (original, scan))
+            if cv2.matchTemplate(clean, seen, cv2.TM_CCOEFF_NORMED).item() < _ALIGNED:
                 doubtful[word.grown(4).window] = True
     return doubtful

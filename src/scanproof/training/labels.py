@@ -1,6 +1,7 @@
 """What the networks should answer for a pair of images whose edits are known."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -68,7 +69,7 @@ def label_legibility(
     for word, em_px in words:
         pieces = max(1, round(word.width / em_px / 2.5))
         edges = np.linspace(word.left, word.right, pieces + 1).astype(int)
-        for left, right in zip(edges[:-1], edges[1:], strict=True):
+        for left, right in pairwise(edges):
             box = Rect(left, word.top, right, word.bottom).within(Rect.of(printed))
             if min(box.width, box.height) < 5:
                 continue

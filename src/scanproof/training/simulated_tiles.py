@@ -122,7 +122,7 @@ def _captured(rng: Generator, sheet: Array, light: Array, sensor: Sensor) -> Gre
     if sensor.mode != "grey":
         return image
     estimate = blurred(cv2.resize(light, (48, 48)), rng.uniform(0.3, 2))
-    paper = np.clip((estimate - sensor.black) / (sensor.white - sensor.black), 0.05, 1)
+    paper: Array = np.clip((estimate - sensor.black) / (sensor.white - sensor.black), 0.05, 1)
     paper = cv2.resize(paper**sensor.gamma, (TILE_PX, TILE_PX))
     return to_bytes(image / (255 * paper * rng.uniform(0.97, 1.07)))
 

@@ -50,7 +50,7 @@ class Resetting:
         ]
 
     def origin(self, box: Rect) -> tuple[int, Rect]:
-        """The page offset and the box that a place on the scan had before the text was displaced."""
+        """The page offset and the box that a place on the scan had in the original."""
 
         def distance(candidate: tuple[Flow, Word]) -> float:
             place = candidate[1].place
@@ -174,7 +174,7 @@ def _drawn(pair: Overlay, own: Flow, neighbours: list[Flow]) -> Overlay:
 
 
 def _paragraph_shifts(flow: Flow) -> tuple[dict[int, Shift], list[Rect]]:
-    """How each paragraph's rules and shading moved, and the areas where rules cannot be foreseen."""
+    """How each paragraph's rules and shading moved, and where rules cannot be foreseen."""
     shifts, uneven = dict(flow.block_shifts), []
     runs = runs_of(flow)
     for number, paragraph in enumerate(flow.layout.paragraphs):

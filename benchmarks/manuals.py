@@ -1,0 +1,19 @@
+"""Real born-digital pages for the benchmarks. No network was trained on them or their fonts.
+
+They come with the Debian packages r-doc-pdf, debian-reference-en, debian-reference-zh-cn,
+developers-reference and maint-guide-zh-cn.
+"""
+
+from pathlib import Path
+
+SHARE = Path("/usr/share")
+ENGLISH = [
+    SHARE / "R/doc/manual/R-intro.pdf",
+    SHARE / "debian-reference/debian-reference.en.pdf",
+    SHARE / "developers-reference/developers-reference.pdf",
+    SHARE / "R/doc/manual/R-exts.pdf",
+]
+CHINESE = [
+    SHARE / "debian-reference/debian-reference.zh-cn.pdf",
+    SHARE / "doc/maint-guide-zh-cn/maint-guide.zh-cn.pdf",
+]

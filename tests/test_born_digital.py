@@ -1,0 +1,121 @@
+"""Returned PDFs that never were on paper, and originals from a word processor."""
+
+import io
+import shutil
+import zipfile
+
+import pikepdf
+import pytest
+from paper import LEASE, LEASE_PDF, kinds, reworded, scans
+from pikepdf import Dictionary, Name
+
+import scanproof
+from scanproof.simulation import captures
+
+FIELD = [320, 110, 520, 130]
+needs_office = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+
+
+def with_changes(pdf, *, field=None, drawing=None, appearance=None):
+    output = io.BytesIO()
+    with pikepdf.open(io.BytesIO(pdf)) as document:
+        page = document.pages[0]
+        if drawing:
+            page.contents_add(drawing)
+        if field is not None:
+            fonts = Dictionary(Font=page.Resources.Font)
+            widget = Dictionary(Subtype=Name.Widget, Rect=FIELD, F=4, DA="/F1 11 Tf 0 g", **field)
+            if appearance:
+                box = {"Subtype": Name.Form, "BBox": [0, 0, 200, 20], "Resources": fonts}
+                widget.AP = Dictionary(N=document.make_stream(appearance, **box))
+            page.Annots = [document.make_indirect(widget)]
+            document.Root.AcroForm = Dictionary(Fields=list(page.Annots), DR=fonts)
+        document.save(output)
+    return output.getvalue()
+
+
+def form(value="", **more):
+    return with_changes(LEASE_PDF, field={"FT": Name.Tx, "T": "Company", "V": value}, **more)
+
+
+@pytest.mark.parametrize(
+    "returned",
+    [
+        form("Acme Ltd"),
+        form("Acme Ltd", appearance=b"BT /F1 11 Tf 2 6 Td (Acme Ltd) Tj ET"),
+        with_changes(LEASE_PDF, drawing=b"BT /F1 11 Tf 322 116 Td (Acme Ltd) Tj ET"),
+    ],
+    ids=["no appearance", "appearance", "flattened"],
+)
+def test_a_form_entry_is_filled_and_quoted(compare, returned):
+    result = compare(form(), returned)
+    assert result.verdict == "marked"
+    assert [(f.kind, f.value) for f in result.findings] == [("filled", "Acme Ltd")]
+
+
+@pytest.mark.parametrize("value", ["1,300", "1,8000"])
+def test_changing_a_value_that_the_sender_filled_in_is_a_change(compare, value):
+    assert compare(form("1,800"), form(value)).verdict == "changed"
+
+
+def test_a_field_that_the_original_lacks_is_added_print(compare):
+    assert kinds(compare(LEASE_PDF, form("Rent is waived"))) == ["added"]
+
+
+def test_a_signature_appearance_is_a_mark_and_is_not_validated(compare):
+    field = {"FT": Name.Sig, "T": "Signature", "V": Dictionary(Type=Name.Sig)}
+    signed = with_changes(
+        LEASE_PDF, field=field, appearance=b"BT /F1 9 Tf 2 6 Td (Digitally signed) Tj ET"
+    )
+    result = compare(LEASE_PDF, signed)
+    assert kinds(result) == ["mark"]
+    assert "not validated" in result.notes[0]
+
+
+def test_only_what_is_visible_counts(compare):
+    hidden = with_changes(LEASE_PDF, drawing=b"BT 3 Tr /F1 11 Tf 90 116 Td (No rent) Tj ET")
+    assert compare(LEASE_PDF, hidden).verdict == "match"
+    covered = with_changes(LEASE_PDF, drawing=b"1 g 72 500 200 60 re f")
+    assert compare(LEASE_PDF, covered).verdict == "changed"
+
+
+def test_a_digit_changed_in_the_file_is_found(compare):
+    result = compare(LEASE_PDF, reworded(LEASE, "2031", "2037"))
+    assert [finding.original_text for finding in result.findings] == ["2031."]
+
+
+def docx(rent, extra=""):
+    texts = [clause.text.replace("3,850", rent) for clause in LEASE.clauses]
+    font = '<w:rPr><w:rFonts w:ascii="Unheard Of"/></w:rPr>'
+    body = "".join(f"<w:p><w:r>{font}<w:t>{text}</w:t></w:r></w:p>" for text in texts)
+    schemas = "http://schemas.openxmlformats.org"
+    main = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
+    parts = {
+        "[Content_Types].xml": f'<Types xmlns="{schemas}/package/2006/content-types">'
+        f'<Override PartName="/word/document.xml" ContentType="{main}"/></Types>',
+        "_rels/.rels": f'<Relationships xmlns="{schemas}/package/2006/relationships">'
+        f'<Relationship Id="r" Type="{schemas}/officeDocument/2006/relationships/officeDocument" '
+        'Target="word/document.xml"/></Relationships>',
+        "word/document.xml": f'<w:document xmlns:w="{schemas}/wordprocessingml/2006/main">'
+        f"<w:body>{body}{extra}</w:body></w:document>",
+    }
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, xml)
+    return output.getvalue()
+
+
+@needs_office
+def test_a_word_original_is_converted_and_its_caveats_noted(compare):
+    tracked = '<w:p><w:ins w:id="1" w:author="A"><w:r><w:t>Draft</w:t></w:r></w:ins></w:p>'
+    result = compare(docx("3,850", tracked), docx("8,850", tracked))
+    assert [finding.original_text for finding in result.findings] == ["$3,850.00"]
+    assert any("tracked changes" in note for note in result.notes)
+    assert any("Unheard Of" in note for note in result.notes)
+
+
+def test_without_libreoffice_the_message_says_what_to_do(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(scanproof.ScanproofError, match="Install LibreOffice, or export"):
+        scanproof.compare(docx("3,850"), captures.as_pdf(scans(LEASE_PDF)))

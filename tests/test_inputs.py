@@ -1,0 +1,154 @@
+"""Files as people save them give the result of a clean one, and bad files give a clear error."""
+
+import io
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import pikepdf
+import pytest
+from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, rng, saved, scans
+from PIL import Image
+
+from scanproof import ScanproofError
+from scanproof.simulation import captures
+
+FORGED = scans(reworded(LEASE, "3,850", "8,850"))[0]
+SMALL = Image.fromarray(cv2.resize(FORGED, (1700, 2200), interpolation=cv2.INTER_AREA))
+
+
+def exif(orientation):
+    tags = Image.Exif()
+    tags[0x0112] = orientation
+    return tags
+
+
+def edited_pdf(pdf, edit=lambda document: None, **options):
+    output = io.BytesIO()
+    with pikepdf.open(io.BytesIO(pdf)) as document:
+        edit(document)
+        document.save(output, **options)
+    return output.getvalue()
+
+
+def ink_as_alpha():
+    black = Image.new("L", SMALL.size)
+    return Image.merge("LA", [black, SMALL.point(lambda grey: 255 - grey)])
+
+
+def fax():
+    lines = cv2.resize(FORGED, (1734, 1078), interpolation=cv2.INTER_AREA)
+    return saved(Image.fromarray(lines > 170), "TIFF", compression="group3", dpi=(204, 98))
+
+
+FORMS = {
+    "WebP": lambda: saved(SMALL, "WEBP", method=0),
+    "BMP": lambda: saved(SMALL, "BMP"),
+    "JPEG 2000": lambda: saved(SMALL, "JPEG2000", quality_layers=[10]),
+    "CMYK": lambda: saved(SMALL.convert("CMYK"), "JPEG"),
+    "palette": lambda: saved(SMALL.quantize(16), "PNG"),
+    "16-bit": lambda: saved(np.asarray(SMALL, np.uint16) * 257, "TIFF"),
+    "alpha": lambda: saved(ink_as_alpha(), "PNG"),
+    "group 4": lambda: saved(FORGED > 150, "TIFF", compression="group4"),
+    "false dpi": lambda: saved(SMALL, "JPEG", dpi=(1, 1)),
+    "orientation 0": lambda: saved(SMALL, "JPEG", exif=exif(0)),
+    "orientation 6": lambda: saved(SMALL.rotate(90, expand=True), "JPEG", exif=exif(6)),
+    "MPO": lambda: saved(SMALL, "MPO", save_all=True, append_images=[SMALL.reduce(8)]),
+    "a point a pixel": lambda: saved(SMALL, "PDF", resolution=72),
+    "empty password": lambda: edited_pdf(
+        captures.as_pdf([FORGED]), encryption=pikepdf.Encryption(owner="owner")
+    ),
+    "file object": lambda: io.BytesIO(saved(SMALL, "JPEG")),
+    "Pillow image": lambda: SMALL,
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_finding(compare, form):
+    clean = compare(LEASE_PDF, FORGED).findings[0]
+    (page,) = compare(LEASE_PDF, FORMS[form]()).pages
+    (finding,) = page.findings
+    assert finding.box == pytest.approx(clean.box, abs=0.004)
+
+
+def test_a_fax_is_stretched_back_and_shows_the_digit(compare):
+    changes = [f for f in compare(LEASE_PDF, fax()).findings if f.kind != "unchecked"]
+    assert [finding.original_text for finding in changes] == ["$3,850.00"]
+
+
+def test_a_rotated_original_is_quoted_where_it_is_shown(compare):
+    turned = edited_pdf(LEASE_PDF, lambda document: document.pages[0].rotate(90, relative=True))
+    assert [f.original_text for f in compare(turned, FORGED).findings] == ["$3,850.00"]
+
+
+def test_a_tiff_has_pages_whatever_its_name(compare, tmp_path):
+    first, *rest = map(Image.fromarray, scans(LONG_PDF))
+    path = tmp_path / "договор 契約.JPG"
+    path.write_bytes(saved(first, "TIFF", save_all=True, append_images=rest))
+    result = compare(LONG_PDF, path)
+    assert (result.verdict, len(result.pages), result.file) == ("match", 3, str(path))
+
+
+def test_a_password_is_needed_and_used(compare):
+    locked = edited_pdf(LEASE_PDF, encryption=pikepdf.Encryption(user="sésame", owner="x"))
+    with pytest.raises(ScanproofError, match="needs a password"):
+        compare(LEASE_PDF, locked)
+    with pytest.raises(ScanproofError, match="does not open with that password"):
+        compare(LEASE_PDF, locked, password="other")
+    assert compare(LEASE_PDF, locked, password="sésame").verdict == "match"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"", "is empty"), (b"Dear Sir", "not a document"), (b"PK\3\4 and so on", "not a document")],
+)
+def test_what_is_no_document_is_named_as_such(compare, data, cause):
+    with pytest.raises(ScanproofError, match=cause):
+        compare(LEASE_PDF, data)
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP", "PDF"])
+def test_a_cut_off_file_is_an_error(compare, format):
+    more = {"save_all": True, "append_images": [SMALL]} if format == "TIFF" else {}
+    whole = saved(SMALL, format, **more)
+    for share in (0.001, 0.3, 0.501, 0.97):
+        with pytest.raises(ScanproofError, match="cut-off"):
+            compare(LEASE_PDF, whole[: int(share * len(whole))])
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "PDF"])
+def test_corrupted_files_give_a_verdict_or_an_error_but_no_match(checker, format):
+    whole, random = saved(SMALL.reduce(6), format), rng(len(format))
+    files = []
+    for _ in range(6):
+        data = bytearray(whole)
+        for at in random.integers(0, 400, 3):
+            data[at] = random.integers(256)
+        files.append(bytes(data))
+    verdicts = {result.verdict for result in checker.compare_each(LEASE_PDF, files)}
+    assert verdicts <= {"error", "inconclusive", "changed"}
+
+
+def test_an_enormous_image_is_refused_from_its_header(compare):
+    png = bytearray(saved(SMALL, "PNG"))
+    png[16:24] = struct.pack(">II", 60_000, 60_000)
+    png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
+    with pytest.raises(ScanproofError, match="megapixels"):
+        compare(LEASE_PDF, bytes(png))
+
+
+def test_a_poster_sized_page_is_drawn_within_the_budget(compare):
+    def enlarge(document):
+        page = document.pages[0]
+        page.contents_add(b"18 0 0 18 0 0 cm\n", prepend=True)
+        page.MediaBox = [0, 0, 612 * 18, 792 * 18]
+
+    assert compare(edited_pdf(LEASE_PDF, enlarge), LEASE_PDF).verdict == "match"
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 5000), (40, 40)])
+def test_a_sliver_of_an_image_never_matches(compare, shape):
+    sliver = rng().integers(0, 256, shape, dtype=np.uint8)
+    assert compare(LEASE_PDF, sliver).verdict != "match"
+    assert compare(sliver, LEASE_PDF).verdict != "match"

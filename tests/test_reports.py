@@ -1,0 +1,57 @@
+import hashlib
+import re
+
+import pikepdf
+import pytest
+from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, saved, scans
+
+from scanproof import IgnoredRegion, ScanproofError
+
+FORGED = saved(scans(reworded(LEASE, "3,850", "8,850"))[0], "JPEG")
+
+
+def test_the_html_report_is_self_contained_and_can_be_filed(compare, tmp_path):
+    name = tmp_path / "<img src=x onerror=alert(1)>.jpg"
+    name.write_bytes(FORGED)
+    region = IgnoredRegion(box=(0.1, 0.9, 0.3, 0.95))
+    compare(LEASE_PDF, name, report=tmp_path / "report.html", ignore=[region])
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert "<img src=x" not in html
+    assert {source[:10] for source in re.findall(r'src="([^"]*)', html)} == {"data:image"}
+    digests = [hashlib.sha256(data).hexdigest() for data in (LEASE_PDF, FORGED)]
+    for expected in (
+        "$3,850.00",
+        "Another draft",
+        "Ignored on request: 0.1,0.9,0.3,0.95",
+        *digests,
+    ):
+        assert expected in html
+
+
+def test_the_html_report_shows_missing_extra_and_failed(checker, tmp_path):
+    returned = [[scans(LONG_PDF)[0], scans(LONG_PDF)[0]], b"junk"]
+    list(checker.compare_each(LONG_PDF, returned, report=tmp_path / "report.html"))
+    html = (tmp_path / "report.html").read_text("utf-8")
+    for expected in ("Page 3 of the original", "a second time", "is not a document"):
+        assert expected in html
+
+
+def test_the_pdf_report_has_a_summary_and_an_annotation_at_the_finding(compare, tmp_path):
+    (finding,) = compare(LEASE_PDF, FORGED, report=tmp_path / "report.pdf").findings
+    with pikepdf.open(tmp_path / "report.pdf") as report:
+        _, page = report.pages
+        (annotation,) = page.Annots
+        width, height = map(float, list(page.MediaBox)[2:])
+        left, bottom, right, top = map(float, annotation.Rect)
+        assert (annotation.Subtype, "$3,850.00" in str(annotation.Contents)) == ("/Square", True)
+    box = left / width, 1 - top / height, right / width, 1 - bottom / height
+    assert box == pytest.approx(finding.box, abs=0.005)
+
+
+@pytest.mark.parametrize("name", ["lease.pdf", "report.txt", "nowhere/report.html"])
+def test_a_bad_report_path_is_refused_and_nothing_is_touched(compare, tmp_path, name):
+    original = tmp_path / "lease.pdf"
+    original.write_bytes(LEASE_PDF)
+    with pytest.raises(ScanproofError):
+        compare(original, FORGED, report=tmp_path / name)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [LEASE_PDF]

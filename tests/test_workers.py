@@ -1,0 +1,29 @@
+import os
+import time
+
+import pytest
+
+from scanproof.errors import WorkerError
+from scanproof.workers import Workers
+
+
+def test_a_crash_fails_its_own_task_only():
+    with Workers(1) as workers:
+        crashing, following = workers.submit(os._exit, 9), workers.submit(abs, -2)
+        with pytest.raises(WorkerError, match="crashed"):
+            crashing.result()
+        assert following.result() == 2
+
+
+def test_a_hung_task_is_stopped():
+    with Workers(1, seconds=1) as workers:
+        hanging, following = workers.submit(time.sleep, 600), workers.submit(abs, -2)
+        with pytest.raises(WorkerError, match="more than 1 seconds"):
+            hanging.result()
+        assert following.result() == 2
+
+
+def test_closing_ends_the_wait_for_unfinished_tasks():
+    with Workers(1) as workers:
+        waiting = [workers.submit(time.sleep, 600) for _ in range(3)]
+    assert all(future.exception() for future in waiting)
