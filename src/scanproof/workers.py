@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
 from typing import Any, ParamSpec, Self, TypeVar
@@ -12,7 +12,7 @@ from typing import Any, ParamSpec, Self, TypeVar
 import pebble
 
 from scanproof import limits
-from scanproof.errors import WorkerError
+from scanproof.errors import ScanproofError, WorkerError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Workers:
         self.submit(int)  # the pool starts on its first task, and can load while the caller does
 
     def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        """The future raises `WorkerError` if the task crashes or runs out of time."""
+        """The future raises `WorkerError` if the task crashes, fails unexpectedly or times out."""
         outcome: Future[T] = Future()
 
         def settle(task: Future[T]) -> None:
@@ -43,8 +43,12 @@ class Workers:
             except pebble.ProcessExpired:
                 cause = "the process that read it crashed"
                 outcome.set_exception(WorkerError(cause, "Save or scan it again."))
-            except BaseException as error:
+            except (ScanproofError, CancelledError) as error:
                 outcome.set_exception(error)
+            except Exception as error:  # a bug that one file brings out must not stop a batch
+                failure = WorkerError(f"scanproof failed on it ({error!r})", "Please report this.")
+                failure.__cause__ = error
+                outcome.set_exception(failure)
 
         task = self._pool.schedule(function, args, kwargs, self._seconds)
         self._unfinished.add(task)

@@ -20,7 +20,7 @@ def page_numbers(text: str) -> set[int]:
         found = _RANGE.fullmatch(part.strip())
         first = int(found[1]) if found else 0
         last = int(found[3] or limits.MAX_PAGES) if found and found[2] else first
-        if not 1 <= first <= last:
+        if not 1 <= first <= min(last, limits.MAX_PAGES):
             cause = f"--pages {text} is not a list of pages"
             raise ScanproofError(cause, "Count from 1 and write it like 1,3-5,9-")
         numbers.update(range(first, min(last, limits.MAX_PAGES) + 1))

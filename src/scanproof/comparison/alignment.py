@@ -13,6 +13,7 @@ from scanproof.comparison.original import Original
 from scanproof.comparison.patches import STEP_PX
 from scanproof.comparison.placement import placements
 from scanproof.comparison.warp import NODE_PX, Scan, Warp
+from scanproof.layout.blankness import is_blank
 from scanproof.layout.ink import halved, paper_level, resized
 from scanproof.layout.landmarks import quick_landmarks, thorough_landmarks
 from scanproof.pixels import Array, Grey, Mask, Points, Rect
@@ -21,6 +22,7 @@ _GOOD_PATCH = 0.6  # correlation; unrelated text seldom reaches it
 _WORTH_UNFOLDING = 0.2
 _SETTLED = 0.65  # of the patches found; a better placement is then not worth looking for
 _FEWEST_PATCHES = 3
+_NEARLY_BLANK = 30  # patches; dust and holes give no more
 
 
 @dataclass(frozen=True)
@@ -49,16 +51,24 @@ class _Fit:
 
 
 _FED = _Paper(patches=130, radii=(5, 9), bend_px=12, fold_px=0, rounds=5, complete=0.97)
+_LAID = _Paper(patches=420, radii=(5, 4), bend_px=14, fold_px=0, rounds=9, complete=0.99)
 _HELD = _Paper(patches=420, radii=(14, 14), bend_px=70, fold_px=0, rounds=9, complete=0.99)
 _FOLDED = _Paper(patches=420, radii=(8, 12), bend_px=100, fold_px=11, rounds=5, complete=0.99)
 
 
-def align(original: Original, scan: Scan, *, thorough: bool = True) -> Alignment | None:
-    """None if the original is nowhere to be seen on the scan."""
+def align(
+    original: Original, scan: Scan, *, thorough: bool = True, stiff: bool = False
+) -> Alignment | None:
+    """None if the original is nowhere to be seen on the scan.
+
+    With `stiff`, a photo is taken to be nearly flat, so that it is not bent to follow moved text.
+    """
     is_flat = _is_evenly_white(scan.level(3))
-    paper = _FED if is_flat else _HELD
+    paper = _FED if is_flat else _LAID if stiff else _HELD
     texture = patches.texture(halved(original.image))
     anchors = patches.anchors(texture, paper.patches)
+    if len(anchors) < _NEARLY_BLANK and is_blank(original.image):
+        return None
     best = None
     for homography in _candidates(original, scan, thorough):
         fit = _followed(Warp.flat(homography, original.image.shape), texture, anchors, scan, paper)
@@ -69,11 +79,13 @@ def align(original: Original, scan: Scan, *, thorough: bool = True) -> Alignment
             break
     if not best:
         return None
-    if not is_flat and best.found.mean() > _WORTH_UNFOLDING:
+    if paper is _HELD and best.found.mean() > _WORTH_UNFOLDING:
         best = _unfolded(best, texture, anchors, scan)
     warp = best.warp
     for _ in range(1 if is_flat else 3):
-        warp = warp.shifted(_fine_shifts(texture, _texture_through(warp, scan, texture), is_flat))
+        warp = warp.shifted(
+            _fine_shifts(texture, _texture_through(warp, scan, texture), paper is not _HELD)
+        )
     return Alignment(warp, int(best.found.sum()) / max(len(anchors), 1), is_flat)
 
 
@@ -149,7 +161,7 @@ def _bent(warp: Warp, points: Points, offsets: Points, paper: _Paper) -> tuple[W
     return Warp(warp.homography, field.astype(np.float32)), believed
 
 
-def _fine_shifts(original: Array, scan: Array, is_flat: bool) -> Array:
+def _fine_shifts(original: Array, scan: Array, stiff: bool) -> Array:
     """One Lucas-Kanade step for each node, over a few words' worth of print that agrees."""
     dx, dy = (
         cv2.Sobel(original, cv2.CV_32F, *order, ksize=1, scale=0.5) for order in ((1, 0), (0, 1))
@@ -160,9 +172,11 @@ def _fine_shifts(original: Array, scan: Array, is_flat: bool) -> Array:
 
     energy, other, shared = cells(original, original), cells(scan, scan), cells(original, scan)
     near = [cv2.blur(moment, (3, 1)) for moment in (energy, other, shared)]
-    trust = np.clip((near[2] / np.sqrt(near[0] * near[1] + 1e-4) - 0.35) / 0.35, 0, 1)
+    trust = np.clip(
+        (near[2] / np.sqrt(near[0] * near[1] + 1e-4) - (0.5 if stiff else 0.35)) / 0.3, 0, 1
+    )
     error = original - scan
-    spread = (2.2, 1.5) if is_flat else (1.6, 1.0)  # in nodes
+    spread = (3.0, 2.0) if stiff else (1.6, 1.0)  # in nodes
     xx, xy, yy, x, y = (
         cv2.GaussianBlur(trust * cells(a, b), (0, 0), sigmaX=spread[0], sigmaY=spread[1])
         for a, b in ((dx, dx), (dx, dy), (dy, dy), (dx, error), (dy, error))

@@ -5,22 +5,31 @@ import numpy as np
 
 from scanproof.comparison.differences import Difference, in_cells
 from scanproof.comparison.observation import Observation
+from scanproof.layout.glyphs import components
+from scanproof.layout.ink import square
 from scanproof.pixels import WORKING_DPI, Points, Rect
 from scanproof.verdicts import Kind
 
 _MM = WORKING_DPI / 25.4
 _LARGEST_SPECK_PX = 12
+_HAIRLINE_PX = 2.1
 _HOLE_MM = 4.5, 9.5  # punches are 5.5 to 8 mm
 _STAPLE_MM = 8, 15
 _MARGIN_MM = 25
 
 
-def is_blemish(seen: Observation, difference: Difference) -> bool:
-    """Only added ink can be one: missing print is never explained away."""
-    if difference.kind not in (Kind.ADDED, Kind.MARK):
-        return False
+def is_blemish(seen: Observation, difference: Difference, surely_paper: Rect | None) -> bool:
+    """In a photo, what lies outside `surely_paper` may be the desk."""
     box = difference.box
-    if _is_at_the_sheets_edge(seen, box):
+    if max(box.width, box.height) <= 20 and _is_a_lone_speck(seen, box):
+        return True
+    if (
+        difference.kind not in (Kind.ADDED, Kind.MARK)
+        and np.ptp(seen.pair.original[box.window]) > 20
+    ):
+        return False
+    is_outside = surely_paper and box.within(surely_paper).area < 0.7 * box.area
+    if (is_outside or _is_at_the_sheets_edge(seen, box)) and not _is_writing(seen, box):
         return True
     ink = seen.new_ink(box.grown(2))
     points = cv2.findNonZero(ink.view(np.uint8))
@@ -29,6 +38,10 @@ def is_blemish(seen: Observation, difference: Difference) -> bool:
     thickness, length = sorted(cv2.minAreaRect(points)[1])
     if length < _LARGEST_SPECK_PX:
         return not _reads_as_punctuation(seen, box)
+    if thickness < _HAIRLINE_PX and length > 3 * seen.layout.letter_px:  # a streak, or a faint rule
+        return not any(
+            box.width > box.height and box.overlaps(w.grown(0, -3)) for w in seen.layout.words
+        )
     if not _is_in_the_margin(seen, box):
         return False
     is_disc = thickness > 0.8 * length and _is_round(points, length)
@@ -44,11 +57,28 @@ def _is_at_the_sheets_edge(seen: Observation, box: Rect) -> bool:
     """Printers leave a rim free, and a shadow or the desk begins right at the edge."""
     around = in_cells(box.grown(10))
     inside = around.within(Rect.of(seen.pair.sheet)) == around
-    if inside and seen.pair.sheet[around.window].all():
+    return not (inside and seen.pair.sheet[around.window].all())
+
+
+def _is_writing(seen: Observation, box: Rect) -> bool:
+    """Writing may run to the edge too. It has several dark strokes, with clean paper between."""
+    box = box.within(Rect.of(seen.pair.scan))
+    ink, tones = seen.new_ink(box), seen.pair.scan[box.window]
+    letters = [piece for piece in components(ink) if min(piece.width, piece.height) >= 7]
+    paper = tones[cv2.dilate(ink.view(np.uint8), square(5)) == 0]
+    if not letters or not paper.size:
         return False
-    # Writing may run off the sheet too, but it has many strokes that stay clear of the edge.
-    strokes = cv2.connectedComponentsWithStats(seen.new_ink(box).view(np.uint8))[2][1:]
-    return int((strokes[:, 2:4].min(axis=1) >= 7).sum()) < 4
+    is_scrawl = max(min(piece.width, piece.height) for piece in letters) > 25 and ink.mean() < 0.2
+    contrast = np.median(paper) - np.percentile(tones[ink], 20)
+    unrest = np.ptp(np.percentile(paper, [10, 90]))
+    return bool((len(letters) >= 3 or is_scrawl) and contrast > max(70, 6 * unrest))
+
+
+def _is_a_lone_speck(seen: Observation, box: Rect) -> bool:
+    """An original may have dust too."""
+    nearby = [glyph for glyph in seen.layout.glyphs if glyph.overlaps(box.grown(16))]
+    is_on_paper = np.median(seen.pair.original[box.grown(16).window]) > 220
+    return bool(is_on_paper) and len(nearby) == 1 and max(nearby[0].width, nearby[0].height) <= 4
 
 
 def _reads_as_punctuation(seen: Observation, box: Rect) -> bool:
@@ -57,6 +87,7 @@ def _reads_as_punctuation(seen: Observation, box: Rect) -> bool:
         word.left - 0.8 * word.height < x < word.right + 0.8 * word.height
         and word.top - 0.45 * word.height < y < word.bottom + 0.2 * word.height
         for word in seen.layout.words
+        if word.height >= 0.5 * seen.layout.letter_px
     )
 
 

@@ -16,17 +16,19 @@ _FEWEST_CELLS = 10  # about a letter
 _MARGIN_SHARE = 0.1  # of the page: other paper sizes and crooked feeding lose less
 _FEWEST_PIXELS = 0.5  # of the scan for each working pixel, which is 100 dpi
 _BENT_PX = 30
+_GHOST_CONTRAST = 12  # grey levels
 
-_CUT_OFF = "Outside the picture. Scan or photograph the whole sheet."
+CUT_OFF = "Outside the picture. Scan or photograph the whole sheet."
 _SMALL = "Too small to tell characters apart. Retake closer, or scan at 300 dpi."
 _FAINT = "Too faint, dark or glared to read. Retake in even light, or scan in grey."
 _BLURRED = "Too blurred to tell characters apart. Retake closer and hold still, or use a scanner."
+_GHOST = "The original's print is all but invisible here. Use the original in colour."
 _CREASED = "Too creased or curled to follow. Flatten the sheet and retake."
 
 
 def unchecked_parts(seen: Observation, page: Rect, alignment: Alignment) -> list[Difference]:
     illegible = seen.evidence[Evidence.ILLEGIBLE]
-    parts = _cut_off(seen, page)
+    parts = cut_off(seen, page, alignment)
     for cells, own in cell_groups((illegible > _POSSIBLE) & seen.pair.captured, 4, 2):
         scores = illegible[cells.window][own]
         if (scores > _CERTAIN).sum() >= _FEWEST_CELLS:
@@ -49,27 +51,45 @@ def unfollowed_parts(
     return [
         Difference(Kind.UNCHECKED, cells.scaled(CELL_PX).grown(24), 1.0, _CREASED)
         for cells, own in cell_groups(differing, 10, 10)
-        if own.sum() > 5 * letter_cells and _is_mostly_lost(seen, cells.scaled(CELL_PX), differing)
+        if own.sum() > 5 * letter_cells and _is_out_of_place(seen, cells, own, differing)
     ]
 
 
-def _is_mostly_lost(seen: Observation, box: Rect, differing: Mask) -> bool:
-    glyphs = [g for g in seen.layout.glyphs if g.overlaps(box)]
+def ghosts(seen: Observation, changes: list[Difference]) -> list[Difference]:
+    """Print that seems added, where the original has some that is too faint to compare."""
+    found = []
+    for change in changes:
+        clean = seen.pair.original[change.box.window]
+        middle = clean[len(clean) // 4 : -(len(clean) // 4) or None]
+        spread = np.ptp(np.percentile(middle, [3, 50, 97]))
+        if 2 <= spread <= _GHOST_CONTRAST and 30 < np.median(clean) < 200:
+            found.append(Difference(Kind.UNCHECKED, change.box.grown(8), 1.0, _GHOST))
+    return found
+
+
+def _is_out_of_place(seen: Observation, cells: Rect, own: Mask, differing: Mask) -> bool:
+    """Misplaced print is both lost and gained; a plain insertion or erasure is only one."""
+    lost = seen.evidence[Evidence.LOST][cells.window][own] > 0.5
+    if lost.mean() < 0.25 or seen.new_ink(cells.scaled(CELL_PX)).mean() < 0.01:
+        return False
+    glyphs = [g for g in seen.layout.glyphs if g.overlaps(cells.scaled(CELL_PX))]
     return sum(bool(differing[in_cells(g).window].any()) for g in glyphs) >= 0.3 * len(glyphs)
 
 
-def _cut_off(seen: Observation, page: Rect) -> list[Difference]:
+def cut_off(seen: Observation, page: Rect, alignment: Alignment) -> list[Difference]:
     """Print that lies outside the picture, and blank paper enough to hold an added clause."""
     missing = np.zeros_like(seen.pair.captured)
     inner = page.grown(-round(_MARGIN_SHARE * page.width), -round(_MARGIN_SHARE * page.height))
-    missing[in_cells(inner).window] = True
+    # A scan as large as the page lacks nothing, even if its text slid and took the frame along.
+    is_whole = alignment.is_flat and seen.pair.captured.sum() * CELL_PX**2 > 0.88 * page.area
+    missing[in_cells(inner).window] = not is_whole
     outside = cv2.erode((~seen.pair.captured).view(np.uint8), square(3)).view(bool)
     if not outside[in_cells(page).window].any():
         return []
     small = resized(seen.pair.original, 1 / CELL_PX)
     missing |= cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, square(9)) > 30
     return [
-        Difference(Kind.UNCHECKED, cells.scaled(CELL_PX).grown(2 * CELL_PX), 1.0, _CUT_OFF)
+        Difference(Kind.UNCHECKED, cells.scaled(CELL_PX).grown(2 * CELL_PX), 1.0, CUT_OFF)
         for cells, own in cell_groups(missing & outside, 12, 12)
         if own.sum() >= 3
     ]

@@ -23,6 +23,8 @@ class Difference:
 
 def cell_groups(cells: Mask, reach_x: int = 0, reach_y: int = 0) -> list[tuple[Rect, Mask]]:
     """Cells within reach of each other: each group's box in cells, and its cells in that box."""
+    if not cells.any():
+        return []
     reach = np.ones((2 * reach_y + 1, 2 * reach_x + 1), np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(cells.view(np.uint8), reach))
     groups = []

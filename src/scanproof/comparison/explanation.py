@@ -6,6 +6,7 @@ from dataclasses import replace
 from scanproof.comparison.differences import Difference
 from scanproof.comparison.original import Original
 from scanproof.documents.pdf_content import Character, Content, FormField
+from scanproof.documents.words import joined
 from scanproof.pixels import Rect
 from scanproof.verdicts import Kind
 
@@ -31,7 +32,7 @@ class Explainer:
         for _, character in self._characters:
             if character.word in words:
                 words[character.word] += character.text
-        text = " ".join(words.values())
+        text = joined(words.values())
         return (text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…") or None
 
     def with_fields(self, differences: list[Difference], returned: Content) -> list[Difference]:
@@ -105,4 +106,4 @@ class Explainer:
         for character in returned.characters:
             if self._original.rect(character.box).overlaps(area):
                 words[character.word] = words.get(character.word, "") + character.text
-        return " ".join(words.values()) or None
+        return joined(words.values()) or None

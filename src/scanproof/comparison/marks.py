@@ -1,149 +1,77 @@
-"""Pen and stamps: which of them only mark the page, and which alter what it says."""
-
-from dataclasses import dataclass
+"""Pen and stamps, told apart from print."""
 
 import cv2
 import numpy as np
 
 from scanproof.comparison.differences import Difference, cell_groups, in_cells
 from scanproof.comparison.observation import Observation
+from scanproof.comparison.overwriting import Mark, overwriting
 from scanproof.layout.glyphs import components
 from scanproof.layout.ink import square
+from scanproof.layout.tick_boxes import tick_boxes_at
 from scanproof.networks.pair_format import CELL_PX, Evidence
-from scanproof.pixels import Mask, Rect
+from scanproof.pixels import Mask
 from scanproof.verdicts import Kind
 
 _PEN, _SURELY_PEN = 0.4, 0.75
 _FEWEST_CELLS = 5  # a smaller spot of ink is dust
 _REACH_CELLS = 5, 2  # strokes this close across and down are one mark
-_STRUCK_SHARE = 0.7  # of a word's width
-
-
-@dataclass(frozen=True)
-class _Mark:
-    box: Rect
-    ink: Mask  # in `box`
-    score: float
-
-    def ink_in(self, box: Rect) -> Mask:
-        return self.ink[box.shifted(-self.box.left, -self.box.top).window]
+_BASELINE_PX = 1  # printed letters stand on their line to within this
 
 
 def pen_marks(
     seen: Observation, changes: list[Difference]
 ) -> tuple[list[Difference], list[Difference]]:
     """The marks, and the changes of print that remain once parts of marks are taken out."""
-    pen = (seen.evidence[Evidence.PEN] > _PEN) & seen.pair.sheet
-    remaining = []
-    for change in changes:
-        if _is_part_of_a_mark(seen, change, pen):
-            pen[in_cells(change.box).window] |= change.kind is Kind.ADDED
-        else:
-            remaining.append(change)
+    scores = seen.evidence[Evidence.PEN] * seen.pair.sheet
+    pen = scores > _PEN
+    by_hand = [change for change in changes if _is_by_hand(seen, change, pen)]
+    remaining = [change for change in changes if change not in by_hand]
+    for change in by_hand:
+        window = in_cells(change.box).window
+        np.maximum(scores[window], seen.evidence[Evidence.DIFFERS][window], out=scores[window])
+        scores[window][scores[window] > _PEN] = max(change.score, _SURELY_PEN)
     for change in remaining:
-        pen[in_cells(change.box).window] = False
+        scores[in_cells(change.box).window] = 0
     found = []
-    for cells, own in cell_groups(pen, *_REACH_CELLS):
-        score = float(seen.evidence[Evidence.PEN][cells.window][own].max())
-        if score < _SURELY_PEN or own.sum() < _FEWEST_CELLS:
-            continue
+    for cells, own in cell_groups(scores > _PEN, *_REACH_CELLS):
+        score = float(scores[cells.window][own].max())
         box = cells.scaled(CELL_PX)
-        near = cv2.resize(
-            own.view(np.uint8), (box.width, box.height), interpolation=cv2.INTER_NEAREST
-        )
-        mark = _Mark(box, seen.new_ink(box) & (cv2.dilate(near, square(3)) > 0), score)
-        found += _overwriting(seen, mark) or [Difference(Kind.MARK, box, score)]
+        if score < _SURELY_PEN or own.sum() < _FEWEST_CELLS:
+            # A dot by pen is too small for a mark, but as a decimal point it is a change.
+            remaining += [change for change in by_hand if change.box.overlaps(box)]
+            continue
+        near = cv2.dilate(own.view(np.uint8).repeat(CELL_PX, 0).repeat(CELL_PX, 1), square(3))
+        mark = Mark(box, seen.new_ink(box) & (near > 0), score)
+        found.append(overwriting(seen.layout, mark) or Difference(Kind.MARK, box, score))
     return found, remaining
 
 
-def _is_part_of_a_mark(seen: Observation, change: Difference, pen: Mask) -> bool:
-    """A neat letter or a dot in handwriting looks printed when it is seen alone."""
+def _is_by_hand(seen: Observation, change: Difference, pen: Mask) -> bool:
+    """A neat letter, a cross or a dot in handwriting looks printed when it is seen alone."""
     differs, written = (seen.at(e, change.box) for e in (Evidence.DIFFERS, Evidence.PEN))
     if written.sum() > 1.2 * differs.sum():
         return True
+    for box in tick_boxes_at(seen.layout, change.box):
+        is_on_it = change.box.within(box.grown(box.height // 2)).area > 0.8 * change.box.area
+        if is_on_it and seen.still_has(box):
+            return True
     if change.kind is not Kind.ADDED:
         return False
-    around = in_cells(change.box.grown(48, 24)).window
-    pen_nearby = pen[around].sum()
-    print_nearby = (seen.evidence[Evidence.DIFFERS][around] > 0.5).sum()
     in_a_word = any(change.box.grown(6, 0).overlaps(word) for word in seen.layout.words)
-    return bool(pen_nearby > print_nearby and (not in_a_word or written.max() > _PEN))
+    around = in_cells(change.box.grown(48, 24)).window
+    if pen[around].sum() > (seen.evidence[Evidence.DIFFERS][around] > 0.5).sum():
+        return not in_a_word or bool(written.max() > _PEN)
+    return not in_a_word and bool(pen[around].any()) and _wanders(seen, change)
 
 
-def _overwriting(seen: Observation, mark: _Mark) -> list[Difference]:
-    reach = round(seen.layout.letter_px)
-    words = [
-        word
-        for line in seen.layout.lines
-        for word in _lettering(seen, line.words, mark.box.grown(reach))
-    ]
-    if not words or not mark.ink.any():
-        return []
-    in_tick_box = _is_in_tick_box(seen, mark)
-    if struck := [] if in_tick_box else _struck_out(mark, words):
-        return [Difference(Kind.OVERWRITTEN, Rect.around(struck), mark.score, "Struck out by pen")]
-    if not in_tick_box and (word := next((w for w in words if _is_extended(seen, mark, w)), None)):
-        box = Rect.around([word, mark.box])
-        return [Difference(Kind.OVERWRITTEN, box, mark.score, "Extended or altered by pen")]
-    return []
-
-
-def _lettering(seen: Observation, words: tuple[Rect, ...], near: Rect) -> list[Rect]:
-    """The words near a mark, less tick boxes and the dots and dashes of lines to write on."""
-    found = []
-    for word in (word for word in words if word.overlaps(near)):
-        glyphs = [g for g in seen.layout.glyphs if g.within(word) == g]
-        letters = [g for g in glyphs if g.height > 0.45 * seen.layout.letter_px]
-        if letters := [g for g in letters if not _is_tick_box(seen, g)]:
-            found.append(Rect.around(letters))
-    return found
-
-
-def _is_tick_box(seen: Observation, glyph: Rect) -> bool:
-    """A square or a wide oval with a large empty middle. An O is narrower and thicker."""
-    if glyph.height < 0.8 * seen.layout.letter_px or not 0.85 < glyph.width / glyph.height < 2.5:
-        return False
-    outline = seen.layout.ink[glyph.window]
-    holes = [hole for hole in components(outline == 0) if hole.area > 0.45 * glyph.area]
-    return any(hole.left > 0 and hole.top > 0 and hole.right < glyph.width for hole in holes)
-
-
-def _is_in_tick_box(seen: Observation, mark: _Mark) -> bool:
-    boxes = [g for g in seen.layout.glyphs if g.overlaps(mark.box) and _is_tick_box(seen, g)]
-    on_boxes = sum(int(mark.ink_in(box.grown(box.height // 2)).sum()) for box in boxes)
-    return on_boxes > 0.5 * int(mark.ink.sum())
-
-
-def _struck_out(mark: _Mark, words: list[Rect]) -> list[Rect]:
-    def crossed_share(word: Rect) -> float:
-        columns = mark.ink_in(word.grown(0, -(word.height // 7))).any(axis=0)
-        return float(columns.sum() / word.width)
-
-    # The letters hide part of the stroke, so it shows only between them and beyond their ends.
-    struck = [word for word in words if crossed_share(word) > 0.12 and _spans(mark, word)]
-    along_the_line = mark.ink_in(Rect.around(struck).grown(10, 6)).sum() if struck else 0
-    if along_the_line > 0.6 * mark.ink.sum():  # a signature has most of its ink elsewhere
-        return struck
-    crossed = [word for word in words if crossed_share(word) > 0]
-    outline = cv2.morphologyEx(mark.ink.view(np.uint8), cv2.MORPH_GRADIENT, square(2))
-    is_straight = outline.sum() / 2 < 3.5 * np.hypot(mark.box.width, mark.box.height)
-    rows = {word.bottom // (2 * word.height) for word in crossed}
-    on_text = crossed and Rect.around(crossed).within(mark.box).area > 0.5 * mark.box.area
-    return crossed if is_straight and on_text and len(rows) >= 3 and len(crossed) >= 5 else []
-
-
-def _spans(mark: _Mark, word: Rect) -> bool:
-    columns = np.flatnonzero(mark.ink_in(word.grown(4, 0)).any(axis=0))
-    return bool(len(columns) and np.ptp(columns) > _STRUCK_SHARE * word.width)
-
-
-def _is_extended(seen: Observation, mark: _Mark, word: Rect) -> bool:
-    """Pen of the print's own size, on its line, in the word or no further off than a letter."""
-    stroke = Rect.sized(*cv2.boundingRect(mark.ink.view(np.uint8))).shifted(*mark.box[:2])
-    height = max(word.height, seen.layout.letter_px)
-    is_level = abs(stroke.centre[1] - word.centre[1]) < 0.45 * height
-    gap = max(stroke.left - word.right, word.left - stroke.right)
-    is_letter_sized = 0.35 * height < stroke.height < 1.9 * height and stroke.width < 5 * height
-    below = Rect(stroke.left, int(stroke.centre[1]), stroke.right, stroke.bottom + int(height / 2))
-    on_a_line_to_fill = gap > 0 and (seen.layout.ink[below.window].mean(axis=1) > 0.6).any()
-    return is_level and is_letter_sized and gap < 0.55 * height and not on_a_line_to_fill
+def _wanders(seen: Observation, change: Difference) -> bool:
+    """Print keeps to its baseline and its heights, and a hand does not."""
+    line = seen.new_ink(change.box.grown(110, 6))
+    letters = [piece for piece in components(line, 12) if piece.height >= 8]
+    letters = [piece for piece in letters if piece.top > 0 or piece.bottom < len(line)]
+    if len(letters) < 2:
+        return bool(letters) and letters[0].height > 2 * seen.layout.letter_px
+    edges = np.array([(piece.top, piece.bottom) for piece in letters])
+    alike = (abs(edges[:, None] - edges) <= _BASELINE_PX).all(axis=2).sum(axis=1) > 1
+    return bool(alike.mean() < 0.55)

@@ -27,6 +27,15 @@ class Observation:
     def at(self, channel: Evidence, box: Rect) -> Array:
         return self.evidence[channel, *in_cells(box).window]
 
+    def still_has(self, box: Rect) -> bool:
+        """The scan is dark wherever the original has ink in `box`, whatever else was added."""
+        around = box.grown(12)
+        strokes = self.layout.ink[around.window].astype(bool)
+        inner = box.shifted(-max(around.left, 0), -max(around.top, 0)).window
+        scan = self.pair.scan[around.window]
+        dark = cv2.erode(scan, square(3))[inner] < 0.75 * np.percentile(scan, 90)
+        return bool(strokes[inner].any() and dark[strokes[inner]].mean() > 0.96)
+
     def new_ink(self, box: Rect) -> Mask:
         """Dark strokes of the scan in `box` that the original has nothing near."""
         box = box.within(Rect.of(self.pair.scan))

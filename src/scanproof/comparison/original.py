@@ -3,7 +3,10 @@
 import math
 from functools import cached_property
 
+import cv2
+
 from scanproof import limits
+from scanproof.comparison.tints import Tint, hidden_in_grey, reveal
 from scanproof.documents import reading
 from scanproof.documents.pdf_content import Content
 from scanproof.documents.source import Page
@@ -11,7 +14,7 @@ from scanproof.layout.glyphs import sampled_letter_height
 from scanproof.layout.ink import resized
 from scanproof.layout.landmarks import Landmarks, quick_landmarks, thorough_landmarks
 from scanproof.layout.segmentation import Layout, segment
-from scanproof.pixels import Grey, Rect
+from scanproof.pixels import Grey, Picture, Rect
 
 # The networks know letters of 8 to 60 pixels. A page whose body text is near either end would
 # have its footnotes or its headings beyond it.
@@ -23,7 +26,7 @@ class Original:
 
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.image = _at_working_size(page)
+        self.image, self.tints = _at_working_size(page)
 
     @cached_property
     def quick_landmarks(self) -> Landmarks:
@@ -50,18 +53,26 @@ class Original:
         )
 
 
-def sheet_sized(image: Grey) -> Grey:
+def sheet_sized(image: Picture) -> Picture:
     """Scaled by area, since a file's own idea of its resolution is often false."""
-    factor = math.sqrt(reading.SHEET_PIXELS / image.size)
-    return image if abs(factor - 1) < 0.01 else resized(image, factor)
+    return _with_pixels(image, reading.SHEET_PIXELS)
 
 
-def _at_working_size(page: Page) -> Grey:
-    image = sheet_sized(reading.render(page))
+def _at_working_size(page: Page) -> tuple[Grey, list[Tint]]:
+    colour = sheet_sized(reading.render(page, colour=True))
+    image = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
     letter_px = sampled_letter_height(image)
-    if letter_px is None or _SMALLEST_LETTER_PX <= letter_px <= _LARGEST_LETTER_PX:
-        return image
-    wanted = image.size * (_USUAL_LETTER_PX / letter_px) ** 2
-    pixels = round(min(wanted, limits.PAGE_PIXEL_BUDGET))
-    image = reading.render(page, pixels=pixels)
-    return resized(image, math.sqrt(pixels / image.size))
+    if letter_px and not _SMALLEST_LETTER_PX <= letter_px <= _LARGEST_LETTER_PX:
+        wanted = image.size * (_USUAL_LETTER_PX / letter_px) ** 2
+        pixels = round(min(wanted, limits.PAGE_PIXEL_BUDGET))
+        colour = _with_pixels(reading.render(page, pixels=pixels, colour=True), pixels)
+        image = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
+    tints = hidden_in_grey(colour)
+    for tint in tints:
+        reveal(image[tint.box.window], colour[*tint.box.window, tint.channel])
+    return image, tints
+
+
+def _with_pixels(image: Picture, pixels: int) -> Picture:
+    factor = math.sqrt(pixels / math.prod(image.shape[:2]))
+    return image if abs(factor - 1) < 0.01 else resized(image, factor)

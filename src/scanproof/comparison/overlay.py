@@ -28,6 +28,7 @@ class Overlay:
     area: Rect
     captured: Mask  # cells that lie inside the scan's picture
     sheet: Mask  # cells that show the paper, not the desk or the scanner's lid
+    is_flat: bool
 
 
 def overlay(original: Grey, scan: Scan, alignment: Alignment) -> Overlay:
@@ -39,19 +40,25 @@ def overlay(original: Grey, scan: Scan, alignment: Alignment) -> Overlay:
     depth = cv2.resize(depth, None, fx=STRIDE_PX / MAP_PX, fy=STRIDE_PX / MAP_PX)
     captured = np.minimum(depth[..., 0], depth[..., 1]) > 0
     small_original, small_scan = (resized(image, 1 / MAP_PX) for image in (placed, seen))
-    own_light = _light(small_original, None)
-    # White letters on a dark band must not pass for paper.
-    is_paper = cv2.medianBlur(small_original, 15) > 0.62 * np.percentile(own_light[::4, ::4], 90)
     page = Rect.of(original).shifted(-area.left, -area.top).scaled(1 / MAP_PX)
     sheet = _sheet(small_scan, small_original, page, captured)
-    if not alignment.is_flat:
-        seen = _lit_evenly(seen, _light(small_scan, is_paper & sheet))
+    is_a_capture = np.percentile(_light(small_original)[page.window][::4, ::4], 90) < 250
+    if is_a_capture:
+        placed = _lit_evenly(placed, _filled_in(_light(small_original), _is_paper(small_original)))
+        small_original = resized(placed, 1 / MAP_PX)
+    if is_a_capture or not alignment.is_flat:
+        # Shading is not shadow, so it is given the tone that it has in the original.
+        shading = np.maximum(_light(small_original), 128) / np.float32(255)
+        known = _is_paper(small_original) & sheet
+        seen = _lit_evenly(seen, _filled_in(_light(small_scan) / shading, known))
     else:  # shading keeps its tone, and so does a large black box that is not in the original
-        level = np.percentile(_light(small_scan, None)[::4, ::4], 60)
+        level = (
+            np.percentile(_light(small_scan)[::4, ::4][captured[::4, ::4]], 60)
+            if captured[::4, ::4].any()
+            else 255
+        )
         seen = cv2.convertScaleAbs(seen, alpha=255 / max(float(level), 1))
-    if np.percentile(own_light[page.window][::4, ::4], 90) < 250:  # it is a scan or a photo itself
-        placed = _lit_evenly(placed, _light(small_original, is_paper))
-    return Overlay(placed, seen, area, captured, sheet)
+    return Overlay(placed, seen, area, captured, sheet, alignment.is_flat)
 
 
 def in_area(original: Grey, area: Rect) -> Grey:
@@ -74,10 +81,20 @@ def _area(page: Rect, scan: Scan, alignment: Alignment) -> Rect:
     return Rect(left, top, right, bottom)
 
 
-def _light(small: Grey, known: Mask | None) -> Array:
-    """How bright blank paper is in each cell; outside `known` it is filled in from around."""
-    light = paper_level(small, _WIDEST_STROKE_PX // MAP_PX)
-    if known is None or known.all() or not known.any():
+def _is_paper(small: Grey) -> Mask:
+    """The median keeps white letters on a dark band from passing for paper."""
+    tone = cv2.min(cv2.medianBlur(small, 15), paper_level(small, 7))
+    return np.asarray(tone > 0.62 * np.percentile(small[::4, ::4], 90))
+
+
+def _light(small: Grey) -> Grey:
+    """How bright blank paper is in each cell."""
+    return paper_level(small, _WIDEST_STROKE_PX // MAP_PX)
+
+
+def _filled_in(light: Array, known: Mask) -> Array:
+    """With what is outside `known` replaced from around."""
+    if known.all() or not known.any():
         return light
     weight = cv2.erode(known.view(np.uint8), square(3)).astype(np.float32)
     return _filled(light * weight, weight)
@@ -94,7 +111,7 @@ def _filled(weighted: Array, weight: Array) -> Array:
 def _lit_evenly(image: Grey, light: Array) -> Grey:
     # No shadow is deeper than this, so anything darker is ink.
     floor = 0.22 * float(np.percentile(light[::4, ::4], 90))
-    smooth = cv2.GaussianBlur(np.maximum(light, floor + 1).astype(np.uint8), (3, 3), 0)
+    smooth = cv2.GaussianBlur(np.clip(light, min(floor + 1, 255), 255).astype(np.uint8), (3, 3), 0)
     return cv2.divide(image, cv2.resize(smooth, image.shape[::-1]), scale=255)
 
 

@@ -16,10 +16,11 @@ from scanproof.comparison.marks import pen_marks
 from scanproof.comparison.observation import Observation
 from scanproof.comparison.original import Original
 from scanproof.comparison.outcomes import MESH_SIDE, Fractions, PageOutcome, Spot, Stray
-from scanproof.comparison.overlay import overlay
+from scanproof.comparison.overlay import Overlay, overlay
 from scanproof.comparison.print_changes import by_phrase, print_changes
 from scanproof.comparison.reflow.flow import Flow
 from scanproof.comparison.reflow.resetting import Resetting, set_again
+from scanproof.comparison.tints import likest_mixture, reveal
 from scanproof.comparison.warp import Scan
 from scanproof.comparison.wording import described
 from scanproof.documents import reading
@@ -28,6 +29,7 @@ from scanproof.pixels import Rect
 from scanproof.verdicts import Kind, Verdict
 
 _CLOSE_AGREEMENT = 0.6
+_UNMISTAKABLE = 0.9  # such a difference is reported even where fine ones could not be seen
 _JBIG2_NOTE = (
     "This page is compressed with JBIG2, and scanners that use it can swap look-alike digits. "
     "Check the differences on the paper itself."
@@ -47,7 +49,19 @@ def compare_page(
     alignment = align(original, scan, thorough=thorough)
     if alignment is None or (not thorough and alignment.agreement < _CLOSE_AGREEMENT):
         return None
-    return _Page(original, original_page_count, scan_page, scan, alignment, ignored).outcome()
+    outcome = _Page(original, original_page_count, scan_page, scan, alignment, ignored).outcome()
+    # In a photo, text that moved and paper that bent look alike, so both readings are tried.
+    may_have_flowed = _REFLOW_NOTE in outcome.notes and len(outcome.spots) > 1
+    if not alignment.is_flat and may_have_flowed and (stiff := align(original, scan, stiff=True)):
+        other = _Page(original, original_page_count, scan_page, scan, stiff, ignored).outcome()
+        if _REFLOW_NOTE in other.notes and _unexplained(other) < 0.8 * _unexplained(outcome):
+            return other
+    return outcome
+
+
+def _unexplained(outcome: PageOutcome) -> float:
+    boxes = [spot.box for spot in (*outcome.spots, *(stray.spot for stray in outcome.absent))]
+    return sum((right - left) * (bottom - top) + 5e-4 for left, top, right, bottom in boxes)
 
 
 @dataclass
@@ -61,16 +75,22 @@ class _Page:
 
     def outcome(self) -> PageOutcome:
         pair = overlay(self.original.image, self.scan, self.alignment)
+        self._reveal_tints(pair)
         self._corner = pair.area.left, pair.area.top
+        self._page_in_overlay = Rect.of(self.original.image).shifted(
+            -pair.area.left, -pair.area.top
+        )
         seen = observe(pair)
         self._resetting: Resetting | None = None
-        if _is_crowded(print_changes(seen)) or self.alignment.agreement < 0.9:
-            self._resetting = set_again(seen, self._neighbouring_flows)
+        is_cut = coverage.cut_off(seen, self._page_in_overlay, self.alignment)
+        if is_cut or _is_crowded(print_changes(seen)):
+            has_neighbours = self.original_page_count > 1
+            self._resetting = set_again(seen, self._neighbouring_flows if has_neighbours else None)
         if self._resetting:
             seen = observe(self._resetting.pair)
         differences = [self._in_original(d) for d in self._differences(seen)]
         absent = [self._in_original(d) for d in self._resetting.absent] if self._resetting else []
-        notes = [_REFLOW_NOTE] if self._resetting else []
+        notes = [_REFLOW_NOTE] if self._resetting and self._resetting.has_flowed else []
         if differences:
             returned = reading.content(self.scan_page)
             explainer = self._explainers[0]
@@ -87,22 +107,37 @@ class _Page:
             self._mesh(),
         )
 
+    def _reveal_tints(self, pair: Overlay) -> None:
+        if not self.original.tints:
+            return
+        colour = reading.render(self.scan_page, colour=True)
+        channels = [Scan(np.ascontiguousarray(colour[..., channel])) for channel in range(3)]
+        for tint in self.original.tints:
+            window = tint.box.shifted(-pair.area.left, -pair.area.top).window
+            seen = [channel.seen_through(self.alignment.warp, tint.box) for channel in channels]
+            reveal(pair.scan[window], likest_mixture(seen, pair.original[window]))
+
     def _differences(self, seen: Observation) -> list[Difference]:
-        page = Rect.of(self.original.image).shifted(-self._corner[0], -self._corner[1])
+        page = self._page_in_overlay
+        surely_paper = (
+            None if self.alignment.is_flat else page.grown(-page.width // 40, -page.height // 40)
+        )
         marks, changes = pen_marks(seen, print_changes(seen))
         marks, changes = (
-            [d for d in found if not is_blemish(seen, d)] for found in (marks, changes)
-        )
-        unfollowed = coverage.unfollowed_parts(seen, changes, self.alignment)
-        unchecked = coverage.unchecked_parts(seen, page, self.alignment) + unfollowed
-        marks, changes = (
-            [
-                d
-                for d in found
-                if not any(d.box.within(u.box).area > d.box.area / 2 for u in unchecked)
-            ]
+            [d for d in found if not is_blemish(seen, d, surely_paper)]
             for found in (marks, changes)
         )
+        unfollowed = coverage.unfollowed_parts(seen, changes, self.alignment)
+        unfollowed += coverage.ghosts(seen, changes)
+        unchecked = (
+            coverage.unchecked_parts(seen, self._page_in_overlay, self.alignment) + unfollowed
+        )
+        marks = [mark for mark in marks if not _lies_in(mark, unchecked)]
+        changes = [
+            change
+            for change in changes
+            if not _lies_in(change, unfollowed if change.score > _UNMISTAKABLE else unchecked)
+        ]
         # Before neighbours are joined, lest an ignored change hide the one beside it.
         changes = [d for d in changes if not self._is_ignored(self._in_original(d))]
         if self._resetting:
@@ -119,7 +154,8 @@ class _Page:
         if difference.origin or not self._resetting:
             return 0, difference.origin or difference.box
         left, top = self._corner
-        offset, box = self._resetting.origin(difference.box.shifted(-left, -top))
+        place, is_added = difference.box.shifted(-left, -top), difference.kind is Kind.ADDED
+        offset, box = self._resetting.origin(place, is_insertion=is_added)
         return offset, box if offset else box.shifted(left, top)
 
     def _is_ignored(self, difference: Difference) -> bool:
@@ -205,6 +241,10 @@ def _is_crowded(changes: list[Difference]) -> bool:
         a.box.width > 40 or any(b is not a and a.box.grown(40, 0).overlaps(b.box) for b in changes)
         for a in changes
     )
+
+
+def _lies_in(difference: Difference, parts: list[Difference]) -> bool:
+    return any(difference.box.within(part.box).area > difference.box.area / 2 for part in parts)
 
 
 def _are_one_unchecked_part(a: Difference, b: Difference) -> bool:

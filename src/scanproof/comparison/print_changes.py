@@ -1,11 +1,12 @@
 """Evidence that print differs, narrowed to the characters that it concerns."""
 
+import cv2
 import numpy as np
 
 from scanproof.comparison.differences import Difference, cell_groups, merged
 from scanproof.comparison.observation import Observation
 from scanproof.networks.pair_format import CELL_PX, Evidence
-from scanproof.pixels import Mask, Rect
+from scanproof.pixels import Rect
 from scanproof.verdicts import Kind
 
 POSSIBLE, CERTAIN = 0.3, 0.55  # a difference extends over the first and must reach the second
@@ -25,7 +26,9 @@ def print_changes(seen: Observation) -> list[Difference]:
         kind = Kind.REPLACED
         if min(lost, gained) < 0.4:
             kind = Kind.REMOVED if lost > gained else Kind.ADDED
-        changes.append(Difference(kind, _characters(seen, cells, own, kind), float(weights.max())))
+        surest = (differs[cells.window] > 0.6 * weights.max()) & own
+        cells = Rect.sized(*cv2.boundingRect(surest.view(np.uint8))).shifted(cells.left, cells.top)
+        changes.append(Difference(kind, _characters(seen, cells, kind), float(weights.max())))
     return changes
 
 
@@ -47,7 +50,7 @@ def by_phrase(changes: list[Difference], letter_px: float) -> list[Difference]:
     return merged(merged(changes, on_one_line), in_one_block)
 
 
-def _characters(seen: Observation, cells: Rect, own: Mask, kind: Kind) -> Rect:
+def _characters(seen: Observation, cells: Rect, kind: Kind) -> Rect:
     """The box of the whole characters, since the evidence marks only the strokes that differ."""
     box = cells.scaled(CELL_PX)
     if kind is Kind.ADDED:
@@ -56,4 +59,4 @@ def _characters(seen: Observation, cells: Rect, own: Mask, kind: Kind) -> Rect:
     touched = [g for g in seen.layout.glyphs if g.overlaps(box) and g.width < largest]
     shares = [g.within(box).area / min(g.area, box.area) for g in touched]
     whole = [g for g, share in zip(touched, shares, strict=True) if share >= min(0.5, max(shares))]
-    return Rect.around([*whole, box.grown(-2) if own.size > 1 else box])
+    return Rect.around([*whole, box.grown(-min(3, box.width // 3), -min(3, box.height // 3))])

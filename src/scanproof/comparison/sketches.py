@@ -7,13 +7,11 @@ from scanproof.comparison.original import sheet_sized
 from scanproof.comparison.outcomes import Sketch
 from scanproof.documents import reading
 from scanproof.documents.source import Page
-from scanproof.layout.glyphs import components
+from scanproof.layout.blankness import VISIBLE_INK, is_blank
 from scanproof.layout.ink import dark_ink, square
 from scanproof.layout.landmarks import quick_landmarks
-from scanproof.pixels import Array, Grey, Rect
+from scanproof.pixels import Array, Grey
 
-_INK = 50  # print that shows through from the other side is fainter
-_SPECK_PX = 10
 _FEWEST_PIXELS = 500_000  # a sheet at 75 dpi
 _SHARP = 0.5  # of a stroke's contrast, gained within three pixels
 _DESCRIPTOR_BYTES = 32
@@ -26,7 +24,7 @@ def sketch(page: Page) -> Sketch:
     ink = dark_ink(image, 41)
     descriptors = quick_landmarks(image).descriptors
     return Sketch(
-        is_blank=np.median(image[::8, ::8]) > 100 and not _has_content(image, ink),
+        is_blank=is_blank(image),
         is_legible=picture.size >= _FEWEST_PIXELS and _is_sharp(ink),
         descriptors=b"" if descriptors is None else descriptors.tobytes(),
     )
@@ -53,24 +51,10 @@ def _descriptors(page: Sketch) -> Array:
     return np.frombuffer(page.descriptors, np.uint8).reshape(-1, _DESCRIPTOR_BYTES)
 
 
-def _has_content(image: Grey, ink: Grey) -> bool:
-    page = Rect.of(image)
-    inside_borders = page.grown(-page.width // 50, -page.height // 50)
-    inside_margins = page.grown(-page.width // 9, -page.height // 11)
-    marked = (ink > _INK) | (image < 0.4 * np.median(image[::8, ::8]))
-    pieces = [
-        piece
-        for piece in components(marked, 16)
-        if max(piece.width, piece.height) > _SPECK_PX and piece.within(inside_borders) == piece
-    ]
-    # Punch holes and staples are few, and keep to the margins.
-    return len(pieces) > 6 or any(piece.overlaps(inside_margins) for piece in pieces)
-
-
 def _is_sharp(ink: Grey) -> bool:
     strongest = cv2.dilate(ink, square(15))
     steepest = cv2.dilate(cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, square(3)), square(7))
-    strokes = ink > _INK
+    strokes = ink > VISIBLE_INK
     if not strokes.any() or strokes.mean() > 0.4:  # nothing, or noise
         return False
     return bool(

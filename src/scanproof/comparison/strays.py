@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from scanproof.comparison.outcomes import Fractions, PageOutcome, Spot, Stray
 from scanproof.comparison.wording import described
+from scanproof.documents.words import joined
 from scanproof.verdicts import Kind
 
+_PRINT_CHANGES = {Kind.ADDED, Kind.REMOVED, Kind.REPLACED}
 _WORD_GAP, _LINE_GAP = 0.015, -0.001  # in fractions of the page
 
 
@@ -47,8 +49,8 @@ def _times_among(stray: Stray, others: dict[int, list[Fractions]]) -> int:
 def _joined_in(spots: list[Spot], new: Spot) -> list[Spot]:
     """A removed word next to added print was replaced by it."""
     for old in spots:
-        is_print = old.kind in (Kind.ADDED, Kind.REMOVED, Kind.REPLACED) and not old.original_page
-        if not (is_print and old.original_box and new.original_box):
+        is_kin = old.kind is new.kind or {old.kind, new.kind} <= _PRINT_CHANGES
+        if old.original_page or not (is_kin and old.original_box and new.original_box):
             continue
         if _adjoin(old.box, new.box) or (
             old.kind is Kind.ADDED and _adjoin(old.original_box, new.original_box)
@@ -56,16 +58,16 @@ def _joined_in(spots: list[Spot], new: Spot) -> list[Spot]:
             kind = old.kind if old.kind is new.kind else Kind.REPLACED
             lost = [spot for spot in (old, new) if spot.kind is not Kind.ADDED] or [old, new]
             words = (word for spot in lost for word in (spot.original_text or "").split())
-            quote = " ".join(_without_echoes(words)) or None
-            joined = replace(
+            quote = joined(_without_echoes(words)) or None
+            both = replace(
                 old,
                 kind=kind,
-                message=described(kind, quote),
-                box=_around([old.box, new.box] if new.kind is Kind.ADDED else [old.box]),
+                message=old.message if kind is Kind.UNCHECKED else described(kind, quote),
+                box=_around([old.box, new.box] if _adjoin(old.box, new.box) else [old.box]),
                 original_box=_around([spot.original_box for spot in lost if spot.original_box]),
                 original_text=quote,
             )
-            return [joined if spot is old else spot for spot in spots]
+            return [both if spot is old else spot for spot in spots]
     return [*spots, new]
 
 

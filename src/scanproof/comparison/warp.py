@@ -84,4 +84,4 @@ class Scan:
             for axis in (0, 1)
         )
         method = cv2.INTER_CUBIC if density < 0.7 else cv2.INTER_LINEAR
-        return cv2.remap(source, xs, ys, method, None, cv2.BORDER_REPLICATE)
+        return cv2.remap(source, xs, ys, method, None, cv2.BORDER_CONSTANT, (255,))

@@ -66,7 +66,9 @@ def render(page: Page, *, pixels: int, colour: bool) -> Picture:
         pixels = min(max(_scanned_pixels(page, loaded), pixels), limits.PAGE_PIXEL_BUDGET)
         # PDFium rounds sizes up, and one pixel too many would make it resample a whole scan.
         scale = math.sqrt(pixels / (width * height)) * (1 - 1e-4)
-        bitmap = loaded.render(scale, grayscale=not colour, rev_byteorder=colour)
+        # A grey bitmap, and not PDFium's grey mode, which takes four times as long over a scan.
+        layout = raw.FPDFBitmap_BGR if colour else raw.FPDFBitmap_Gray
+        bitmap = loaded.render(scale, force_bitmap_format=layout, rev_byteorder=colour)
         picture: Picture = bitmap.to_numpy()
         return picture
 

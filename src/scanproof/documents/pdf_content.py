@@ -13,11 +13,10 @@ import pypdfium2.raw as raw
 
 from scanproof.documents.pdf import opened_page
 from scanproof.documents.source import Page
+from scanproof.documents.words import is_unspaced
 
 Fractions = tuple[float, float, float, float]
 _DEVICE_UNITS = 1_000_000
-_CJK_FROM = "\u2e80"  # from here on, scripts put no spaces between words
-_CJK_QUOTE = 4  # characters
 
 
 @dataclass(frozen=True)
@@ -52,13 +51,12 @@ def read_content(page: Page) -> Content:
 
 def _characters(page: pdfium.PdfPage) -> Iterator[Character]:
     text = page.get_textpage()
-    word = length = 0
+    word = 0
     fonts: dict[int, str | None] = {}
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(text, index)
         letter = "-" if code == 2 else chr(min(code, 0x10FFFF))  # 2 is PDFium's soft hyphen
-        if letter.isspace() or (letter >= _CJK_FROM and length >= _CJK_QUOTE):
-            word, length = word + 1, 0
+        word += letter.isspace() or is_unspaced(letter)
         owner = raw.FPDFText_GetTextObject(text, index)
         if letter.isspace() or not letter.isprintable() or not owner:
             continue
@@ -68,8 +66,8 @@ def _characters(page: pdfium.PdfPage) -> Iterator[Character]:
         if (key := ctypes.addressof(font.contents)) not in fonts:
             described = pdfium.PdfFont(font)
             fonts[key] = None if described.is_embedded else described.get_base_name() or None
-        length += 1
         yield Character(letter, _fractions(page, *text.get_charbox(index)), word, fonts[key])
+        word += is_unspaced(letter)
 
 
 def _fields(page: pdfium.PdfPage) -> Iterator[FormField]:

@@ -11,9 +11,14 @@ _SAMPLE_ROWS, _SAMPLE_EVERY = 100, 400
 
 
 def components(mask: Mask, least_pixels: int = 1) -> list[Rect]:
-    stats = cv2.connectedComponentsWithStats(mask.astype(np.uint8, copy=False))[2][1:]
-    kept = stats[stats[:, cv2.CC_STAT_AREA] >= least_pixels].tolist()
-    return [Rect(x, y, x + width, y + height) for x, y, width, height, _ in kept]
+    mask = mask.view(np.uint8)
+    left, top, width, height = cv2.boundingRect(mask)
+    if not width:
+        return []
+    inked = mask[top : top + height, left : left + width]
+    stats = cv2.connectedComponentsWithStats(inked)[2][1:]
+    kept = stats[stats[:, cv2.CC_STAT_AREA] >= least_pixels, :4] + (left, top, 0, 0)
+    return [Rect(x, y, x + wide, y + high) for x, y, wide, high in kept.tolist()]
 
 
 def letter_height(glyphs: list[Rect]) -> float | None:

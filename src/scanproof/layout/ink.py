@@ -5,8 +5,9 @@ import numpy as np
 
 from scanproof.pixels import Array, Grey, Ink, Mask
 
-_FAINTEST_INK = 24  # grey levels from the background; below this lie JPEG ripple and paper grain
-_BACKGROUND_STEP_PX = 4
+_FAINTEST_INK = 32  # grey levels from the background; below this lie JPEG ripple and paper grain
+_SAMPLE_PX = 5
+_DARK_BAND = 170  # only on a darker background can print be the lighter part
 
 
 def resized(image: Array, factor: float) -> Array:
@@ -47,12 +48,19 @@ def dark_ink(image: Grey, reach_px: int) -> Ink:
 
 def background(page: Grey) -> Grey:
     """The tone behind the text: paper, shading or a dark band."""
-    small = cv2.medianBlur(resized(page, 1 / _BACKGROUND_STEP_PX), 15)
-    return cv2.resize(small, page.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    # Samples and not averages: most of them miss the ink even in dense text.
+    small = cv2.medianBlur(np.ascontiguousarray(page[::_SAMPLE_PX, ::_SAMPLE_PX]), 11)
+    small = cv2.medianBlur(small, 11)
+    tones = cv2.resize(small, None, fx=_SAMPLE_PX, fy=_SAMPLE_PX, interpolation=cv2.INTER_NEAREST)
+    return tones[: page.shape[0], : page.shape[1]]
 
 
-def ink_mask(page: Grey) -> Mask:
+def ink_mask(page: Grey, behind: Grey | None = None) -> Mask:
     """Print of either polarity on a page at the working resolution."""
-    contrast = cv2.absdiff(page, background(page))
+    behind = background(page) if behind is None else behind
+    contrast = cv2.subtract(behind, page)
+    if behind.min() < _DARK_BAND:
+        cv2.absdiff(page, behind, contrast)
+        contrast[(behind >= _DARK_BAND) & (page > behind)] = 0
     strongest = cv2.dilate(contrast, square(7))
     return ((contrast > _FAINTEST_INK) & (contrast > strongest // 3)).view(np.uint8)

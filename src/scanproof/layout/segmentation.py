@@ -1,5 +1,6 @@
 """Glyphs grouped into words, lines and paragraphs, with tables and figures set apart."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -22,13 +23,18 @@ _PARAGRAPH_GAP = 1.3
 class Line:
     box: Rect
     words: tuple[Rect, ...]  # from left to right; characters, in scripts without spaces
+    characters: frozenset[Rect]  # those of `words` that are such characters
 
 
 @dataclass(frozen=True)
 class Paragraph:
     box: Rect
-    lines: tuple[Line, ...]
+    passages: tuple[tuple[Line, ...], ...]  # lines that follow each other; a table has many
     kind: Literal["text", "table", "figure"]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for passage in self.passages for line in passage]
 
 
 @dataclass(frozen=True)
@@ -50,13 +56,19 @@ class Layout:
 
 def segment(page: Grey) -> Layout:
     """The layout of an upright page at the working resolution."""
-    ink = ink_mask(page)
-    letter_px = letter_height(components(ink, 3)) or _USUAL_LETTER_PX
-    rules = rules_in(ink, letter_px)
-    pieces = components(ink > rules, 3)
+    behind = background(page)
+    ink = ink_mask(page, behind)
+    pieces = components(ink, 3)
+    letter_px = letter_height(pieces) or _USUAL_LETTER_PX
+    rules = np.zeros_like(ink)
+    long = [p for p in pieces if max(p.width, p.height) >= _TALLEST_GLYPH * letter_px]
+    for area in {Rect.around(o for o in long if o.overlaps(piece)) for piece in long}:
+        rules[area.window] |= rules_in(ink[area.window], letter_px)
+    if rules.any():  # letters that touch a rule come free
+        pieces = components(ink > rules, 3)
     glyphs = [piece for piece in pieces if piece.height <= _TALLEST_GLYPH * letter_px]
     graphics = [piece for piece in pieces if piece.height > _TALLEST_GLYPH * letter_px]
-    shading = background(page) < np.percentile(page[::8, ::8], 90) - 12
+    shading = behind < np.percentile(page[::8, ::8], 90) - 12
     graphics += components(rules | shading, round(4 * letter_px))
     lines = _lines(glyphs, letter_px, page.shape)
     return Layout(ink, letter_px, glyphs, graphics, _paragraphs(lines, graphics, letter_px, ink))
@@ -66,7 +78,16 @@ def rules_in(ink: Mask, letter_px: float) -> Mask:
     """Level and upright lines that are too long to be part of any letter."""
     length = round(_TALLEST_GLYPH * letter_px) | 1
     level, upright = (
-        cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        cv2.morphologyEx(
+            ink,
+            cv2.MORPH_OPEN,
+            np.ones(shape, np.uint8),
+            None,
+            (-1, -1),
+            1,
+            cv2.BORDER_CONSTANT,
+            (0,),
+        )
         for shape in ((1, length), (length, 1))
     )
     return cv2.max(level, upright)
@@ -107,20 +128,32 @@ def _lines(glyphs: list[Rect], letter_px: float, shape: tuple[int, ...]) -> list
         else:
             spans[len(hosts)] = box
             hosts.append(group)
-    return [Line(Rect.around(group), _words(group)) for group in hosts]
+    return [_line(group) for group in hosts]
 
 
-def _words(glyphs: list[Rect]) -> tuple[Rect, ...]:
+def _line(glyphs: list[Rect]) -> Line:
+    glyphs = sorted(glyphs)
     height = Rect.around(glyphs).height
-    stacks = _joined(sorted(glyphs), 0, np.inf)
-    characters = _joined(stacks, 0.2 * height, 1.08 * height)
-    square = [c for c in characters if 0.8 * height < min(c.width, c.height) < 1.15 * height]
-    is_ideographic = len(glyphs) > 1.3 * len(stacks) or len(square) > 0.8 * len(characters)
-    if is_ideographic and len(square) > max(0.45 * len(characters), 2):
-        return tuple(characters)
-    gaps = [right.left - left.right for left, right in pairwise(stacks)]
-    letter_gap = float(np.median(gaps)) if len(gaps) > 3 else 0
-    return tuple(_joined(stacks, max(0.2 * height, min(letter_gap + 2, 0.4 * height)), np.inf))
+    stacks = _joined(glyphs, 0, np.inf)
+    gaps = sorted(right.left - left.right for left, right in pairwise(stacks))
+    letter_gap = gaps[len(gaps) // 2] if len(gaps) > 3 else 0
+    words = _joined(stacks, max(0.2 * height, min(letter_gap + 2, 0.4 * height)), np.inf)
+    pieces = tuple(piece for word in words for piece in _breakable(word, stacks, glyphs))
+    return Line(Rect.around(glyphs), pieces, frozenset(pieces) - frozenset(words))
+
+
+def _breakable(word: Rect, stacks: list[Rect], glyphs: list[Rect]) -> list[Rect]:
+    """A run of ideographs as its characters, since a line may break after any of them."""
+
+    def inside(boxes: list[Rect]) -> list[Rect]:
+        return boxes[bisect_left(boxes, (word.left,)) : bisect_left(boxes, (word.right,))]
+
+    side = word.height
+    characters = _joined(inside(stacks), 0.3 * side, 1.1 * side)
+    square = sum(c.width > 0.7 * side and c.height > 0.8 * side for c in characters)
+    in_many_pieces = len(inside(glyphs)) > 1.3 * len(inside(stacks))
+    is_ideographic = square > 0.6 * len(characters) and (in_many_pieces or square > 7)
+    return characters if is_ideographic else [word]
 
 
 def _joined(boxes: list[Rect], widest_gap: float, widest: float) -> list[Rect]:
@@ -140,21 +173,25 @@ def _paragraphs(
     # A frame around the page or a column does not make one block of all that is inside.
     blocks = [box for box in graphics if box.area < 0.5 * ink.size]
     reach = round(_PARAGRAPH_GAP / 2 * letter_px)
-    reaches = [line.box.grown(0, reach) for line in lines] + blocks
+    touching = _clusters([line.box.grown(0, reach) for line in lines], ink.shape)
+    passages = [tuple(_in_rows([lines[i] for i in cluster])) for cluster in touching]
+    passages.sort(key=lambda passage: (passage[0].box.top // max(reach, 1), passage[0].box.left))
+    reaches = [Rect.around(line.box for line in passage) for passage in passages] + blocks
     paragraphs = []
     for cluster in _clusters(reaches, ink.shape):
-        own = [lines[i] for i in cluster if i < len(lines)]
-        drawn = [reaches[i] for i in cluster if i >= len(lines)]
+        texts = tuple(passages[i] for i in cluster if i < len(passages))
+        own = [line for passage in texts for line in passage]
+        drawn = [reaches[i] for i in cluster if i >= len(passages)]
         box = Rect.around([line.box for line in own] + drawn)
         kind: Literal["text", "table", "figure"] = "text"
         if not own or any(piece.height > 2 * letter_px for piece in drawn):
             text_area = sum(line.box.area for line in own if line.box.width > 2 * line.box.height)
             kind = "table" if text_area > 0.08 * box.area else "figure"
-        paragraphs.append(Paragraph(box, tuple(in_rows(own)), kind))
+        paragraphs.append(Paragraph(box, texts, kind))
     return sorted(paragraphs, key=lambda paragraph: (paragraph.box.top, paragraph.box.left))
 
 
-def in_rows(lines: list[Line]) -> list[Line]:
+def _in_rows(lines: list[Line]) -> list[Line]:
     """From top to bottom, and from left to right where lines stand level."""
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.box.centre[1]):

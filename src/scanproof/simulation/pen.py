@@ -97,13 +97,25 @@ def drawn(strokes: Strokes, shape: Sequence[int], width_px: int) -> Array:
 def written(
     rng: Generator, text: str, font: ImageFont.FreeTypeFont, at: Rect, shape: Sequence[int]
 ) -> Array:
-    """Text in a handwriting font, bent so that no two letters are alike."""
-    canvas = Image.new("L", (shape[1], shape[0]))
-    ImageDraw.Draw(canvas).text(
-        (at.left, at.bottom), text, 255, font, "ls", stroke_width=pick(rng, [0, 0, 1])
-    )
-    dx, dy = (font.size / 22 * smooth_noise(rng, shape, font.size / 2) for _ in "xy")
-    return displaced(np.asarray(canvas, np.float32) / 255, dx, dy)
+    """Text in a thin or a handwriting font, with every letter turned, sized and bent on its own."""
+    side, x = int(2.5 * font.size), float(at.left)
+    origin = np.array([0.3, 0.65]) * side
+    slant, drift, crowding = rng.normal(0.1, 0.2), rng.normal(0, 0.05), rng.uniform(0.85, 1.3)
+    coverage = np.zeros(shape[:2], np.uint8)
+    for letter in text:
+        sort = Image.new("L", (side, side))
+        ImageDraw.Draw(sort).text(tuple(origin), letter, 255, font, "ls")
+        pose = np.array([[1, -slant], [0, 1]]) + rng.normal(0, 0.11, (2, 2))
+        baseline = at.bottom + drift * (x - at.left) + rng.normal(0, 0.045 * font.size)
+        placing = np.column_stack([pose, (x, baseline) - pose @ origin])
+        np.maximum(
+            coverage, cv2.warpAffine(np.asarray(sort), placing, coverage.shape[::-1]), out=coverage
+        )
+        x += font.getlength(letter) * pose[0, 0] * crowding
+    dx, dy = (font.size / 26 * smooth_noise(rng, shape, font.size / 2.6) for _ in "xy")
+    nib = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (pick(rng, [1, 2, 3, 3, 4]),) * 2)
+    strokes = cv2.dilate(displaced(coverage.astype(np.float32) / 255, dx, dy), nib)
+    return np.asarray(np.clip(1.5 * blurred(strokes, 0.8), 0, 1))
 
 
 def stamp(

@@ -132,7 +132,7 @@ class _Setter:
         for page in self.pages:
             page[Rect(left, top, right, bottom).window] = paper
         # Now and then a whole passage is in one version only.
-        self.only_in_print = bool(rng.random() < 0.6) if rng.random() < 0.05 else None
+        self.only_in_print = bool(rng.random() < 0.7) if rng.random() < 0.06 else None
         ruled, ticked, gappy = rng.random(3) < (0.22, 0.18, 0.35)
         for line in range(1, lines + 1):
             x, y = left + rng.uniform(4, 40), top + line * leading - style.em_px // 8
@@ -172,8 +172,11 @@ class _Setter:
         box = Rect.sized(rng.uniform(0, 250), max(top, 0), *rng.uniform((120, 70), (500, 300)))
         box = box.within(Rect.of(self.pages[0]))
         picture = graphics.figure(rng, max(box.height, 20), box.width)[: box.height]
-        for page in self.pages:
-            page[box.window] = picture
+        # Colours do not turn into the same greys on a screen as on paper and in a scanner.
+        tones = np.array([0, 50, 100, 150, 205, 255])
+        printed = tones + rng.normal(0, pick(rng, [0, 25, 45]), 6) * [0, 0.7, 1, 1.2, 1, 0]
+        self.pages[0][box.window] = picture
+        self.pages[1][box.window] = np.interp(picture, tones, printed.clip(0, 255))
         if self.edit_rate and rng.random() < 0.6:
             self._alter_figure(box)
         return box.bottom
@@ -203,9 +206,9 @@ class _Setter:
         else:
             grey = pick(rng, [0, 0, 0, 0, 40, int(rng.uniform(40, paper - 55))])
         greys = grey, grey
-        if 60 < paper < 200 and rng.random() < 0.22:
+        if 60 < paper < 200 and rng.random() < 0.12:
             # One colour on another of the same lightness: all but hidden until it is printed.
-            faint, printed = rng.choice([-1, 1], 2) * rng.integers((3, 25), (20, 55))
+            faint, printed = rng.choice([-1, 1], 2) * rng.integers((6, 25), (25, 55))
             greys = paper + faint, paper + printed
         tracking_px = em_px * pick(rng, [0, 0, 0, -0.025, 0.05])
         font = typefaces.random_style(rng, family)
@@ -255,7 +258,7 @@ class _Setter:
         groups = [group for group in _LOOK_ALIKES if text in group]
         if groups and chance < 0.45:
             return style.sort(pick(rng, pick(rng, groups).replace(text, "")))
-        if chance > 0.78 and text.isalnum():
+        if chance > 0.74 and text.isalnum():
             return _restyled(rng, style, text)
         alphabet = DIGITS if text in DIGITS else letters
         return _most_alike(style, text, [pick(rng, alphabet) for _ in range(pick(rng, [2, 4, 10]))])

@@ -65,6 +65,8 @@ SCRIPTS = (
 HANDWRITING = (
     *("dkg*.ttf", "Breip.ttf", "Humor-Sans.ttf", "Rufscript*", "Kristi.ttf", "SteveHand.ttf"),
     *("Delphine.ttf", "DancingScript-Regular*", "Ecolier-court.ttf"),
+    *("Lato-Hairline*", "Lato-Thin*", "Roboto-Thin*", "Quicksand-Light*", "Comfortaa-Light*"),
+    *("Cantarell-Thin*", "Lato-Hairline*", "Quicksand-Light*"),
 )
 
 

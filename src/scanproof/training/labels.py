@@ -18,6 +18,7 @@ _LEAST_VISIBLE_PX = 3
 _ILLEGIBLE_BELOW, _LEGIBLE_ABOVE = 0.58, 0.68
 # Blur as a share of the type size: between the two, the gaps that tell 3 from 8 close.
 _SHARP_BELOW_EM, _BLURRED_ABOVE_EM = 0.078, 0.1
+_LEAST_SIGNAL = 2.2  # an edit's trace in the capture, over all that the print does not explain
 _LEAST_DEVIATION = 1.6  # grey levels; fainter print is lost in any compression
 
 
@@ -51,6 +52,25 @@ def label_edits(labels: Array, before: Grey, after: Grey, edits: list[Edit]) -> 
         labels[Evidence.DIFFERS][window][core] = YES
         labels[Evidence.LOST][window][core] = edit.before is not None
         labels[Evidence.GAINED][window][core] = edit.after is not None
+
+
+def forgive_unseen_edits(
+    labels: Array, before: Grey, after: Grey, captured: Grey, edits: list[Edit]
+) -> None:
+    """A network that is blamed for edits that the capture lost would learn to guess."""
+    old, new, seen = (
+        cv2.GaussianBlur(image.astype(np.float32), (0, 0), sigma)
+        for image, sigma in ((before, 1.0), (after, 1.0), (captured, 0.7))
+    )
+    for edit in (edit for edit in edits if edit.after):  # a removal leaves no ink to lose
+        window = edit.box.grown(5).window
+        change = (new[window] - old[window]).ravel()
+        causes = np.column_stack([change, old[window].ravel(), np.ones_like(change)])
+        effects = np.linalg.lstsq(causes, seen[window].ravel())[0]
+        noise = (seen[window].ravel() - causes @ effects).std()
+        if effects[0] * abs(change).max() < max(_LEAST_SIGNAL * noise, 12):
+            differs = labels[Evidence.DIFFERS][edit.box.grown(2).window]
+            differs[differs == YES] = EITHER
 
 
 def label_pen(labels: Array, coverage: Array) -> None:

@@ -30,6 +30,9 @@ _SHRINK = WORKING_DPI / SHEET_DPI
 def simulated_tile(rng: Generator) -> Tile:
     specimen = random_specimen(rng, round(TILE_PX / _SHRINK))
     off_sheet = _cut_edge(rng, specimen) if rng.random() < 0.05 else None
+    is_written_on = rng.random() < (0.65 if specimen.tick_boxes else 0.3)
+    if is_written_on and rng.random() < 0.4:
+        _clear_a_field(rng, specimen)
     shape = specimen.printed.shape
     # What alignment leaves over.
     slack_px = pick(rng, [0.15, 0.3, 0.5, 0.9])
@@ -52,9 +55,11 @@ def simulated_tile(rng: Generator) -> Tile:
         for e in specimen.edits
     ]
     labelling.label_edits(labels, _working(specimen.original), _working(specimen.printed), edits)
+    unedited = _working(displaced(specimen.original, dx, dy))
+    labelling.forgive_unseen_edits(labels, unedited, _working(printed), scan, edits)
     words = [(box.scaled(_SHRINK), em_px * _SHRINK) for box, em_px in specimen.words]
     labelling.label_legibility(labels, _working(printed), scan, words, sensor.softness_px * _SHRINK)
-    if rng.random() < (0.7 if specimen.tick_boxes else 0.28):
+    if is_written_on:
         coverage = _pen_marks(rng, specimen)
         darkness = rng.uniform(0.75 if sensor.mode == "threshold" else 0.4, 0.97)
         unmarked, scan = scan, _captured(rng, sheet * (1 - darkness * coverage), light, sensor)
@@ -77,6 +82,14 @@ def _cut_edge(rng: Generator, specimen: Specimen) -> Array:
     specimen.tick_boxes.clear()
     specimen.words = [word for word in specimen.words if not margin[word[0].window].any()]
     return distance > 0
+
+
+def _clear_a_field(rng: Generator, specimen: Specimen) -> None:
+    """Most handwriting stands on blank paper."""
+    field = Rect.sized(0, rng.uniform(-100, 400), len(specimen.printed), rng.uniform(200, 450))
+    specimen.original[field.window] = specimen.printed[field.window] = 255
+    specimen.tick_boxes = [box for box in specimen.tick_boxes if not box.overlaps(field)]
+    specimen.words = [word for word in specimen.words if not word[0].overlaps(field)]
 
 
 def _random_sensor(rng: Generator, is_photo: bool) -> Sensor:
@@ -137,8 +150,13 @@ def _as_supplied(rng: Generator, original: Grey) -> Grey:
         dpi = rng.uniform(130, 220)
         plain = Sensor((dpi, dpi), blur_px=0.2, noise=0, sharpen=0, black=0, jpeg_quality=75)
         original = plain.capture(original / np.float32(255), rng)
-    elif chance < 0.55:  # renderers embolden text, and widen hairlines to a whole pixel
-        weight = rng.uniform(0, 0.7)
+    elif chance < 0.3:  # drawn without smoothing, so that every pixel a stroke touches is black
+        size = (round(len(original) * rng.uniform(0.6, 1)),) * 2
+        original = cv2.resize(original, size, interpolation=cv2.INTER_AREA)
+        edges = cv2.morphologyEx(original, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 200
+        original = np.where(edges, to_bytes(original > rng.uniform(130, 235)), original)
+    elif chance < 0.6:  # renderers embolden text, and widen hairlines to a whole pixel
+        weight = rng.uniform(0, 0.9)
         bolder = cv2.erode(original, np.ones((2, 2), np.uint8))
         original = cv2.addWeighted(original, 1 - weight, bolder, weight, 0)
     if len(original) < TILE_PX:
@@ -158,17 +176,20 @@ def _pen_marks(rng: Generator, specimen: Specimen) -> Array:
             if rng.random() < 0.12:
                 strokes += [stroke for _ in range(4) for stroke in pen.fill(rng, box)]
     for _ in range(rng.integers(1, 5)):
-        box = _emptiest(rng, specimen.printed, pick(rng, [1, 6, 12]))
+        box = _emptiest(rng, specimen.printed, pick(rng, [1, 12, 30]))
         word = pick(rng, specimen.words)[0] if specimen.words else box
         text = " ".join(typefaces.random_word(rng, typefaces.LATIN) for _ in range(2))
         hand = pick(rng, typefaces.styles(pick(rng, typefaces.HANDWRITING)))
         kind = pick(
-            rng, ["scrawl", "writing", "capitals"] * 3 + ["sign", "strike", "digit", "stamp"]
+            rng,
+            ["scrawl", "writing", "writing", "capitals"] * 2 + ["sign", "strike", "digit", "stamp"],
         )
         if kind == "scrawl":
             strokes += pen.cursive(rng, box)
         elif kind == "writing":
-            layers.append(pen.written(rng, text, typefaces.load(hand, box.height), box, shape))
+            layers.append(
+                pen.written(rng, text, typefaces.load(hand, 1.1 * box.height), box, shape)
+            )
         elif kind == "capitals":
             strokes += pen.capitals(rng, box._replace(bottom=box.top + int(0.6 * box.height)))
         elif kind == "sign":

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 
 import cv2
+import numpy as np
 
 from scanproof.layout.segmentation import Layout
 from scanproof.pixels import Grey, Rect
@@ -16,7 +18,9 @@ STILL: Shift = (0, 0)
 class Word:
     box: Rect  # on its own page, as high as its line
     line: int
+    column: Rect  # around the lines that it may wrap to
     paragraph: int
+    is_spaced: bool  # as opposed to a character that is set close to the next
     shift: Shift | None = None  # from there to the scan; None until it is found
 
     @property
@@ -33,30 +37,41 @@ class Flow:
     block_shifts: dict[int, Shift] = field(default_factory=dict)  # paragraphs that slid whole
 
     def __post_init__(self) -> None:
-        lines = [
-            (paragraph, line)
-            for paragraph, block in enumerate(self.layout.paragraphs)
-            for line in block.lines
-        ]
-        self.words = [
-            Word(box._replace(top=line.box.top, bottom=line.box.bottom), number, paragraph)
-            for number, (paragraph, line) in enumerate(lines)
-            for box in line.words
-        ]
+        self.words = []
+        numbers = count()
+        for paragraph, block in enumerate(self.layout.paragraphs):
+            for passage in block.passages:
+                column = Rect.around(line.box for line in passage)
+                for number, line in zip(numbers, passage, strict=False):
+                    self.words += [
+                        Word(
+                            box._replace(top=line.box.top, bottom=line.box.bottom),
+                            number,
+                            column,
+                            paragraph,
+                            is_spaced=box not in line.characters,
+                        )
+                        for box in (line.words if self._is_text(line.box) else ())
+                    ]
+
+    def _is_text(self, box: Rect) -> bool:
+        """Parts of a picture can line up like letters, but they do not stand on even paper."""
+        if box.height > 6 * self.layout.letter_px:
+            return False
+        above_and_below = self.image[box.grown(0, 3).window][[0, -1]]
+        darker, lighter = np.percentile(above_and_below, [25, 75])
+        return bool(lighter - darker < 25) or box.width > 8 * box.height
 
     @cached_property
     def soft(self) -> Grey:
         return softened(self.image)
 
     @cached_property
-    def lines(self) -> list[list[Word]]:
+    def lines(self) -> dict[int, list[Word]]:
         lines: dict[int, list[Word]] = {}
         for word in self.words:
             lines.setdefault(word.line, []).append(word)
-        return list(lines.values())
-
-    def column(self, word: Word) -> Rect:
-        return self.layout.paragraphs[word.paragraph].box
+        return lines
 
 
 def softened(image: Grey) -> Grey:

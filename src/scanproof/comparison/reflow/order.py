@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from scanproof.comparison.reflow.flow import STILL, Flow, Word
+from scanproof.comparison.reflow.flow import STILL, Flow, Shift, Word, are_close
 from scanproof.pixels import Rect
 
 _RUNNING_LINES = 3  # a header or footer has no more, and spilled text passes it freely
@@ -21,8 +21,12 @@ class Run:
     place: Rect
 
     @property
+    def shift(self) -> Shift:
+        return self.words[0].shift or STILL
+
+    @property
     def column(self) -> Rect:
-        return self.flow.column(self.words[0])
+        return self.words[0].column
 
     @property
     def column_on_scan(self) -> Rect:
@@ -61,6 +65,15 @@ def moved_runs(own: Flow, neighbours: list[Flow]) -> list[Run]:
     return moved
 
 
+def forget_chance_finds(neighbour: Flow, own: Flow) -> None:
+    """An inserted word may well be on the next page too, without having come from there."""
+    own_runs = runs_of(own)
+    for run in runs_of(neighbour):
+        if len(run.words) < 4 and not _spilled_over(run, own_runs):
+            for word in run.words:
+                word.shift = None
+
+
 def _level(a: Rect, b: Rect) -> bool:
     return abs(a.centre[1] - b.centre[1]) < 0.5 * max(a.height, b.height)
 
@@ -79,7 +92,7 @@ def _out_of_order(runs: list[Run], direction: int) -> list[Run]:
     """The least text whose removal leaves the rest in its old order."""
     conflicts = np.zeros((len(runs), len(runs)), bool)
     for (i, a), (j, b) in combinations(enumerate(runs), 2):
-        if a.words[0].shift == b.words[0].shift or not _share_a_column(a.column, b.column):
+        if a.shift == b.shift or not _share_a_column(a.column, b.column):
             continue
         if _share_a_column(a.column_on_scan, b.column_on_scan):
             before, after = (
@@ -96,23 +109,42 @@ def _out_of_order(runs: list[Run], direction: int) -> list[Run]:
     return moved
 
 
+def _is_cell(run: Run) -> bool:
+    """A short line that is not the end of a paragraph of prose."""
+    layout = run.flow.layout
+    paragraph = layout.paragraphs[run.words[0].paragraph]
+    widest = run.origin.width if paragraph.kind == "table" else run.column.width
+    is_whole_line = len(run.words) == len(run.flow.lines[run.words[0].line])
+    return is_whole_line and widest < 16 * layout.letter_px
+
+
 def _left_its_cell(run: Run, runs: list[Run]) -> bool:
     """An amount in another column or row keeps its place in the order, yet says something else."""
-    flow, height = run.flow, run.origin.height
-    paragraph = flow.layout.paragraphs[run.words[0].paragraph]
-    is_whole_line = len(run.words) == len(flow.lines[run.words[0].line])
-    is_cell = run.origin.width < 14 * flow.layout.letter_px and is_whole_line
-    prose = [line for line in paragraph.lines if line.box.width > 16 * flow.layout.letter_px]
-    if not is_cell or (prose and paragraph.kind == "text"):
+    if not _is_cell(run):
         return False
-    across, down = run.words[0].shift or STILL
-    row = [other for other in runs if other is not run and _level(other.origin, run.origin)]
-    row_shifts = [other.words[0].shift or STILL for other in row]
-    if row and all(abs(down - shift[1]) > 0.7 * height for shift in row_shifts):
-        others_down = np.median([(other.words[0].shift or STILL)[1] for other in runs])
-        return len(row) > 1 or bool(abs(down - others_down) >= abs(row_shifts[0][1] - others_down))
-    changed_column = abs(down) > 0.3 * len(flow.image)
-    with_its_row = bool(row) and all(abs(across - shift[0]) < height for shift in row_shifts)
+    height, (across, down) = run.origin.height, run.shift
+    in_table = run.flow.layout.paragraphs[run.words[0].paragraph].kind == "table"
+    row = [
+        other
+        for other in runs
+        if other is not run
+        and _level(other.origin, run.origin)
+        and (other.words[0].paragraph == run.words[0].paragraph if in_table else _is_cell(other))
+    ]
+    companions = [  # a heading travels with its paragraph
+        other
+        for other in runs
+        if other.origin.overlaps(run.origin.grown(0, 3 * height))
+        and are_close(other.shift, run.shift, height // 2)
+        and not _is_cell(other)
+    ]
+    if companions:
+        return False
+    if row and all(abs(down - other.shift[1]) > 0.7 * height for other in row):
+        usual = np.median([other.shift[1] for other in runs])
+        return bool(abs(down - usual) >= min(abs(other.shift[1] - usual) for other in row))
+    changed_column = abs(down) > 0.3 * len(run.flow.image)
+    with_its_row = bool(row) and all(abs(across - other.shift[0]) < height for other in row)
     return abs(across) > 3 * height and not changed_column and not with_its_row
 
 
@@ -130,7 +162,7 @@ def _spilled_over(run: Run, own: list[Run]) -> bool:
 
     left_behind = [
         Rect.around(w.box for w in line)
-        for line in run.flow.lines
+        for line in run.flow.lines.values()
         if not any(w.shift for w in line)
     ]
     passed = [other.place for other in own]

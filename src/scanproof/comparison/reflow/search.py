@@ -5,49 +5,39 @@ touching letters there do not matter.
 """
 
 from collections.abc import Iterator
+from enum import Enum
 
-import cv2
-import numpy as np
-
-from scanproof.comparison.reflow.flow import STILL, Flow, Shift, Word, softened
-from scanproof.layout.glyphs import components
-from scanproof.layout.ink import dark_ink, halved
+from scanproof.comparison.reflow.flow import STILL, Flow, Shift, Word
+from scanproof.comparison.reflow.free_ink import NO_MATCH, TIE, FreeInk, Match
 from scanproof.pixels import Grey, Rect
 
-# Correlations. One changed letter in a long word stays above these, and is judged later.
-AGREES, _SURELY = 0.78, 0.87
-_TIE = 0.04
+# Correlations. A word with one changed letter is still `_ALIKE`, and is judged later.
+_SAME, _ALIKE = 0.88, 0.76
 _PHRASE_LETTERS = 7  # a phrase this many letter heights wide is seldom on a page twice
 _MOST_MISSES = 40  # page-wide searches that may fail before the rest is taken to be other text
+_RUNNING_LINES = 4  # from either end of a page: the header or footer, and one line of text
+
+
+class _Reach(Enum):
+    """How a word's neighbour is looked for. Each is tried for the whole page before the next."""
+
+    NEXT = 0  # the same word, right there
+    PAST_AN_EDIT = 1  # the same word, after some that were inserted or removed
+    EDITED = 2  # a word much like it, right there
 
 
 class Search:
-    """Holds the scan's ink that no word accounts for yet."""
-
     def __init__(self, scan: Grey, letter_px: float) -> None:
-        self._free = softened(scan)
         self._letter = round(letter_px)
-        self._claimed = np.zeros(scan.shape, bool)
+        self.ink = FreeInk(scan, self._letter)
         self._last_shift = STILL
-        self._regions: list[tuple[Rect, Grey]] | None = None
 
-    def likeness(self, flow: Flow, word: Word, shift: Shift) -> tuple[float, Shift]:
-        return self._best(flow, word.box.grown(1), word.box.shifted(*shift).grown(4))
+    def near(self, flow: Flow, word: Word, shift: Shift) -> Match:
+        return self.ink.best_in(flow, word.box.grown(1), word.box.shifted(*shift).grown(4))
 
-    def claim(self, word: Word, shift: Shift) -> None:
-        word.shift = self._last_shift = shift
-        place = self._free[word.place.grown(1).window]
-        if place.size:
-            place[:] = place.max()
-        self._claimed[word.place.window] = True
-
-    def is_unclaimed(self, place: Rect) -> bool:
-        return bool(self._claimed[place.window].sum() < 0.2 * place.area)
-
-    @property
-    def has_free_ink(self) -> bool:
-        self._regions = None
-        return bool(self._free_regions())
+    def is_same(self, word: Word, match: Match) -> bool:
+        place = word.box.shifted(*match.shift)
+        return match.score > _SAME and (not word.is_spaced or self.ink.stands_alone(place))
 
     def align_paragraphs(self, flow: Flow) -> None:
         """The paper's paragraph alignment: each is moved as one piece to where it is found."""
@@ -56,177 +46,129 @@ class Search:
             lost = [word for word in words if word.shift is None]
             if len(lost) <= len(words) / 2 or paragraph.box.width < 4 * self._letter:
                 continue
-            score, shift = self._anywhere(flow, paragraph.box.grown(2))
-            if score < 0.6:
-                continue
-            found = [self.likeness(flow, word, shift) for word in lost]
-            if np.mean([likeness > AGREES for likeness, _ in found]) < 0.7:
-                continue
-            flow.block_shifts[number] = shift
-            for word, (likeness, own_shift) in zip(lost, found, strict=True):
-                if likeness > _SURELY:
-                    self.claim(word, own_shift)
+            box = paragraph.box.grown(2)
+            whole = self.ink.best_in(flow, box, box.shifted(*self._last_shift).grown(6))
+            if whole.score < _SAME:
+                whole = self.ink.best_anywhere(flow, box, self._last_shift)
+            found = [(w, self.near(flow, w, whole.shift)) for w in lost if whole.score > 0.6]
+            same = [(word, match) for word, match in found if self.is_same(word, match)]
+            if len(same) >= 0.7 * len(lost):
+                flow.block_shifts[number] = whole.shift
+                for word, match in same:
+                    self._claim(word, match)
 
-    def align_graphics(self, flow: Flow, displaced: list[int]) -> None:
+    def align_graphics(self, flow: Flow) -> None:
         """Paragraphs without words, such as a rule, go with the text next to them if they fit."""
-        for number in displaced:
-            box = flow.layout.paragraphs[number].box.grown(3)
-            found = [word for word in flow.words if word.shift]
+        found = [word for word in flow.words if word.shift]
+        for number, paragraph in enumerate(flow.layout.paragraphs):
+            if paragraph.lines:
+                continue
+            box = paragraph.box.grown(3)
             nearest = sorted(found, key=lambda word: abs(word.box.centre[1] - box.centre[1]))
-            shifts = {(0, word.shift[1]) for word in nearest[:40] if word.shift}
-            options = [self._best(flow, box, box.shifted(*shift).grown(6)) for shift in shifts]
-            score, shift = max(options, default=(0, STILL))
-            if score < AGREES and min(box.width, box.height) > 2 * self._letter:
-                score, shift = self._anywhere(flow, box)
-            if score > AGREES:
-                flow.block_shifts[number] = shift
+            downs = {0, *(word.place.top - word.box.top for word in nearest[:40])}
+            match = max(self.ink.best_in(flow, box, box.shifted(0, y).grown(6)) for y in downs)
+            if match.score < _ALIKE and min(box.width, box.height) > 2 * self._letter:
+                match = self.ink.best_anywhere(flow, box, self._last_shift)
+            if match.score > _ALIKE:
+                flow.block_shifts[number] = match.shift
 
-    def align_words(self, flow: Flow) -> None:
-        for index, word in enumerate(flow.words):
-            if word.shift:
-                self._extend(flow, index)
+    def align_words(self, flow: Flow, *, near_the_break: bool = False) -> None:
+        self._extend_all(flow, _Reach.NEXT)
+        self._extend_all(flow, _Reach.PAST_AN_EDIT)
         misses = 0
-        self._regions = None
-        for phrase in self._phrases(flow):
-            if misses > _MOST_MISSES or not self._free_regions():
+        for phrase in self._phrases(flow, _RUNNING_LINES if near_the_break else None):
+            if misses > _MOST_MISSES or self.ink.is_used_up():
                 break
             box = Rect.around(word.box for word in phrase).grown(2, 1)
-            score, shift = self._anywhere(flow, box)
-            is_long = box.width >= _PHRASE_LETTERS * self._letter
-            found = [self.likeness(flow, word, shift) for word in phrase] if score > 0.6 else []
-            if not found or min(found)[0] < (AGREES if is_long else _SURELY):
+            whole = self.ink.best_anywhere(flow, box, self._last_shift)
+            found = [self.near(flow, word, whole.shift) for word in phrase]
+            if not all(map(self.is_same, phrase, found)):
                 misses += 1
                 continue
-            for word, (_, own_shift) in zip(phrase, found, strict=True):
-                self.claim(word, own_shift)
-            for end in (phrase[0], phrase[-1]):
-                self._extend(flow, flow.words.index(end))
-            self._regions = None
-        for index, word in enumerate(flow.words):
-            if word.shift:
-                self._extend(flow, index, past_an_edit=True)
+            for word, match in zip(phrase, found, strict=True):
+                self._claim(word, match)
+            for end, direction in ((phrase[-1], 1), (phrase[0], -1)):
+                self._extend(flow, flow.words.index(end), direction, _Reach.NEXT)
+        self._extend_all(flow, _Reach.PAST_AN_EDIT)
+        self._extend_all(flow, _Reach.EDITED)
 
-    def _phrases(self, flow: Flow) -> Iterator[list[Word]]:
+    def _claim(self, word: Word, match: Match) -> None:
+        self._last_shift = match.shift
+        self.ink.claim(word, match.shift)
+
+    def _phrases(self, flow: Flow, most_lines: int | None) -> Iterator[list[Word]]:
         """Runs of words still to be found, from the end of the page that borders on this one."""
-        for line in flow.lines[::-1] if flow.page_offset < 0 else flow.lines:
+        lines = list(flow.lines.values())[:: flow.page_offset or 1]
+        for number, line in enumerate(lines[:most_lines]):
             phrase: list[Word] = []
             for word in line:
-                phrase = [w for w in phrase if not w.shift] + [word] if not word.shift else []
-                is_long = (
-                    phrase and word.box.right - phrase[0].box.left >= _PHRASE_LETTERS * self._letter
-                )
-                if is_long or (len(phrase) == len(line) and word.box.height >= 0.6 * self._letter):
+                phrase = [] if word.shift else [*phrase, word]
+                width = word.box.right - phrase[0].box.left if phrase else 0
+                is_whole_line = len(phrase) == len(line) and word.box.height >= 0.6 * self._letter
+                if width >= _PHRASE_LETTERS * self._letter or is_whole_line:
                     yield phrase
                     phrase = []
             end = line[-1 if flow.page_offset < 0 else 0]
-            if flow.page_offset and not end.shift:  # one word alone may have crossed the break
-                yield [end]
+            if flow.page_offset and not end.shift and number < _RUNNING_LINES:
+                yield [end]  # one word may cross the break alone
 
-    def _extend(self, flow: Flow, start: int, *, past_an_edit: bool = False) -> None:
-        """Follow the text both ways from a word that was found, for as long as it goes on."""
-        for direction in (1, -1):
-            anchor, index, skipped = flow.words[start], start + direction, 0
-            while 0 <= index < len(flow.words) and not (word := flow.words[index]).shift:
-                score, shift = self._next_to(flow, word, anchor, direction, past_an_edit)
-                index += direction
-                if score > AGREES and score < 0.93 and 0 <= index < len(flow.words):
-                    # A removed word may resemble the one that took its place.
-                    rival = flow.words[index]
-                    if not rival.shift:
-                        better, other = self._next_to(flow, rival, anchor, direction, past_an_edit)
-                        if better > score and rival.box.shifted(*other).overlaps(
-                            word.box.shifted(*shift)
-                        ):
-                            continue
-                if score > (0.82 if past_an_edit else AGREES):
-                    self.claim(word, shift)
-                    anchor, skipped = word, 0
-                elif (skipped := skipped + 1) > 3 * past_an_edit:
-                    break
+    def _extend_all(self, flow: Flow, reach: _Reach) -> None:
+        for direction in (1, -1):  # forwards is surer, since lines begin at a known place
+            for index in [index for index, word in enumerate(flow.words) if word.shift][
+                ::direction
+            ]:
+                self._extend(flow, index, direction, reach)
+
+    def _extend(self, flow: Flow, start: int, direction: int, reach: _Reach) -> None:
+        """Follow the text from a word that was found, for as long as it goes on."""
+        anchor, index, skipped = flow.words[start], start + direction, 0
+        while 0 <= index < len(flow.words) and not (word := flow.words[index]).shift:
+            index += direction
+            match = self._next_to(flow, word, anchor, direction, _Reach.NEXT)
+            if match is NO_MATCH and reach is not _Reach.NEXT:
+                match = self._next_to(flow, word, anchor, direction, reach)
+            if match is not NO_MATCH:
+                self._claim(word, match)
+                anchor, skipped = word, 0
+            elif (skipped := skipped + 1) > (3 if reach is _Reach.PAST_AN_EDIT else 0):
+                break
 
     def _next_to(
-        self, flow: Flow, word: Word, anchor: Word, direction: int, far: bool
-    ) -> tuple[float, Shift]:
-        """The word's best place beside `anchor`, or on the adjoining line if it wrapped."""
-        letter, at = self._letter, anchor.place
-        is_small = word.box.width < letter
-        reach = word.box.width + letter * (14 if far and not is_small else 3)
-        line = [other.box for other in flow.lines[word.line]]
-        gaps = [b.left - word.box.right for b in line if b.left >= word.box.right]
-        gaps += [word.box.left - b.right for b in line if b.right <= word.box.left]
-        box = word.box.grown(max(min(min(gaps, default=letter) - 2, letter // 4), 1), 1)
-        if direction > 0:
-            beside = Rect(at.right - 6, at.top, at.right + reach, at.bottom)
-        else:
-            beside = Rect(at.left - reach, at.top, at.left + 6, at.bottom)
-        areas = [word.box.shifted(*(anchor.shift or STILL)).grown(letter // 2, 4)]
-        if word.paragraph == anchor.paragraph:
-            areas.append(beside.grown(0, letter // 2 + 2))
-            column = flow.column(anchor)
-            if not column.left <= at.centre[0] <= column.right:  # it has crossed to another column
-                column = Rect(at.left - column.width, 0, at.right + column.width, 0)
-            top = at.top + direction * at.height
-            wrapped = Rect(column.left, top, column.right, top + at.height).grown(
-                letter, letter + 4
-            )
-            if direction > 0 and not far and column.width == flow.column(anchor).width:
-                wrapped = wrapped._replace(right=wrapped.left + reach + 4 * letter)
-            areas.append(wrapped)
-        best = 0.0, STILL
-        for area in areas:  # nearer places win ties
-            option = self._best(flow, box, area)
-            best = option if option[0] > best[0] + _TIE else best
-            if best[0] > 0.93:
+        self, flow: Flow, word: Word, anchor: Word, direction: int, reach: _Reach
+    ) -> Match:
+        box = word.box.grown(3 if word.is_spaced else 1, 1)
+        best = NO_MATCH
+        for area in self._areas(word, anchor, direction, reach):  # the likeliest first
+            match = self.ink.best_in(flow, box, area)
+            fits = match.score > _ALIKE if reach is _Reach.EDITED else self.is_same(word, match)
+            if fits and match.score > best.score + TIE:
+                best = match
+            if best.score > 1 - 1.5 * TIE:
                 break
         return best
 
-    def _best(self, flow: Flow, box: Rect, area: Rect) -> tuple[float, Shift]:
-        box, area = box.within(Rect.of(flow.image)), area.within(Rect.of(self._free))
-        if area.width < box.width or area.height < box.height or not box.area:
-            return 0.0, STILL
-        picture, seen = flow.soft[box.window], self._free[area.window]
-        surface = cv2.matchTemplate(seen, picture, cv2.TM_CCOEFF_NORMED)
-        _, score, _, (x, y) = cv2.minMaxLoc(surface)
-        # Correlation ignores contrast, so it would take the ghost of a word for the word.
-        if np.ptp(seen[y : y + box.height, x : x + box.width]) < 0.2 * np.ptp(picture) + 4:
-            return 0.0, STILL
-        return score, (area.left + x - box.left, area.top + y - box.top)
-
-    def _anywhere(self, flow: Flow, box: Rect) -> tuple[float, Shift]:
-        """The best place on all free ink. Of equally good ones, that nearest the last find."""
-        box = box.within(Rect.of(flow.image))
-        picture = halved(flow.soft[box.window])
-        options: list[tuple[float, Shift]] = []
-        for region, seen in self._free_regions():
-            if box.height > 4 * self._letter:  # a paragraph may span several regions
-                region, seen = Rect.of(self._free), halved(self._free)
-            if len(seen) >= len(picture) and seen.shape[1] >= picture.shape[1]:
-                surface = cv2.matchTemplate(seen, picture, cv2.TM_CCOEFF_NORMED)
-                rows, columns = np.nonzero(surface > max(surface.max() - _TIE, 0.55))
-                options += [
-                    (
-                        float(surface[y, x]),
-                        (region.left + 2 * x - box.left, region.top + 2 * y - box.top),
-                    )
-                    for y, x in zip(rows[:200].tolist(), columns[:200].tolist(), strict=True)
-                ]
-            if region == Rect.of(self._free):
-                break
-        if not options:
-            return 0.0, STILL
-        tied = [shift for score, shift in options if score > max(options)[0] - _TIE]
-        shift = min(
-            tied,
-            key=lambda s: abs(s[0] - self._last_shift[0]) + 4 * abs(s[1] - self._last_shift[1]),
-        )
-        return self._best(flow, box, box.shifted(*shift).grown(6))
-
-    def _free_regions(self) -> list[tuple[Rect, Grey]]:
-        if self._regions is None:
-            half = halved(self._free)
-            reach = np.ones((self._letter // 2 | 1, self._letter | 1), np.uint8)
-            ink = (dark_ink(half, 11) > 45).view(np.uint8)
-            boxes = [b for b in components(cv2.dilate(ink, reach)) if ink[b.window].sum() > 20]
-            boxes = [box.grown(4).within(Rect.of(half)) for box in boxes]
-            self._regions = [(box.scaled(2), half[box.window]) for box in boxes]
-        return self._regions
+    def _areas(self, word: Word, anchor: Word, direction: int, reach: _Reach) -> Iterator[Rect]:
+        """Where it would be if it kept its distance, stayed beside `anchor`, or wrapped."""
+        letter, at = self._letter, anchor.place
+        yield word.box.shifted(*(anchor.shift or STILL)).grown(letter // 2, 4)
+        if word.column != anchor.column:
+            return
+        is_far = reach is _Reach.PAST_AN_EDIT
+        length = word.box.width + letter * (14 if is_far else 2 if word.is_spaced else 1) + 6
+        if direction > 0:
+            beside = Rect(at.right - 6, at.top, at.right + length, at.bottom)
+        else:
+            beside = Rect(at.left - length, at.top, at.left + 6, at.bottom)
+        yield beside.grown(0, letter // 2 + 2)
+        column = anchor.column
+        has_crossed = not column.left - letter <= at.centre[0] <= column.right + 4 * letter
+        if has_crossed:  # into another column
+            column = Rect(at.left - column.width, 0, at.right + column.width, 0)
+        top = at.top + direction * at.height
+        line = Rect(column.left, top, column.right, top + at.height).grown(letter, letter + 4)
+        if direction > 0 and not has_crossed:
+            yield line._replace(right=line.left + length + 2 * letter)
+        elif direction < 0 and (end := self.ink.right_end(line.grown(3 * letter, -letter - 4))):
+            yield line._replace(left=end - length, right=end + letter)
+        if is_far or has_crossed:
+            yield line.grown(3 * letter, 0)

@@ -1,0 +1,63 @@
+"""Print that differs from its background in colour but hardly in lightness.
+
+It would vanish from a grey picture, and any edit to it would vanish too. So in such places the
+original is given the colour channel that shows it best, and the scan a mixture to match.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from scanproof.layout.glyphs import components
+from scanproof.layout.ink import square
+from scanproof.pixels import Array, Grey, Picture, Rect
+
+_STEP_PX = 2
+_LEAST_COLOUR = 40  # between a pixel's strongest and weakest channel
+_CLEAR, _HIDDEN = 45, 16  # contrast in one channel, and in grey
+
+
+@dataclass(frozen=True)
+class Tint:
+    box: Rect
+    channel: int
+
+
+def hidden_in_grey(colour: Picture) -> list[Tint]:
+    coarse = colour[::8, ::8].astype(np.int16)
+    red, green, blue = (coarse[..., channel] for channel in range(3))
+    coloured = np.maximum(abs(red - green), abs(green - blue)) > _LEAST_COLOUR
+    if not coloured.any():
+        return []
+    tints = []
+    for patch in components(cv2.dilate(coloured.view(np.uint8), square(3)), 24):
+        area = patch.scaled(8).within(Rect.of(colour))
+        small = np.ascontiguousarray(colour[area.window][::_STEP_PX, ::_STEP_PX])
+        edges = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, square(3))
+        in_grey = cv2.morphologyEx(
+            cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), cv2.MORPH_GRADIENT, square(5)
+        )
+        hidden = (edges.max(axis=2) > _CLEAR) & (in_grey < _HIDDEN)
+        words = cv2.morphologyEx(hidden.view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 15), np.uint8))
+        for box in (box for box in components(words, 30) if box.height >= 5):
+            if np.percentile(in_grey[box.window], 85) >= _HIDDEN:  # a picture, with other detail
+                continue
+            channel = int(edges[box.window].mean(axis=(0, 1)).argmax())
+            place = box.scaled(_STEP_PX).grown(4).shifted(area.left, area.top)
+            tints.append(Tint(place.within(Rect.of(colour)), channel))
+    return tints
+
+
+def reveal(grey: Grey, detail: Array) -> None:
+    """Give `grey` other detail, on its own background so that no seam shows."""
+    grey[:] = np.clip(detail - np.median(detail) + np.median(grey), 0, 255)
+
+
+def likest_mixture(channels: list[Grey], original: Grey) -> Array:
+    """Cameras blur some colours and light tints others, so the scan's best mixture is fitted."""
+    layers = [image.astype(np.float32) for image in (*channels, original)]
+    *seen, wanted = (layer - cv2.blur(layer, (31, 31)) for layer in layers)
+    causes = np.dstack(seen)
+    weights = np.linalg.lstsq(causes.reshape(-1, len(seen)), wanted.ravel())[0]
+    return np.asarray(causes @ weights)

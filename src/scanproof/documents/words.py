@@ -1,0 +1,16 @@
+"""Splitting text into words and joining them, in scripts with and without spaces."""
+
+import unicodedata
+from collections.abc import Iterable
+
+
+def is_unspaced(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in "WF"
+
+
+def joined(words: Iterable[str]) -> str:
+    text = ""
+    for word in filter(None, words):
+        is_tight = not text or (is_unspaced(text[-1]) and is_unspaced(word[0]))
+        text += word if is_tight else f" {word}"
+    return text
