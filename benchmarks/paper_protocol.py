@@ -110,7 +110,7 @@ def answers(original, image, boxes, is_edited, with_ablations):
         outcome = compare_page(original.page, Page(Source("scan", Path(path)), 0))
     spots = [*outcome.spots, *(stray.spot for stray in outcome.absent)]
     spots = [s for s in spots if not is_edited or s.kind.verdict is Verdict.CHANGED]
-    flagged = {"scanproof": [original.rect(spot.original_box) for spot in spots]}
+    flagged = {"scanproof": [Rect.of(original.image).part(spot.original_box) for spot in spots]}
     if with_ablations:
         flagged |= ablations(original, Scan(image), boxes)
     return {

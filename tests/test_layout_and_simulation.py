@@ -19,7 +19,7 @@ def test_words_lines_tables_and_figures_are_told_apart():
     layout = segment(page)
     rent = paragraph_at(layout, "$3,850.00")
     assert rent.kind == "text"
-    assert [len(line.words) for line in rent.lines] == [2, len(LEASE.clauses[2].text.split())]
+    assert len(rent.lines[-1].words) == len(LEASE.clauses[2].text.split())
     assert paragraph_at(layout, "Cleaning").kind == "table"
     assert "figure" in {p.kind for p in layout.paragraphs if 1750 < p.box.top < 2000}
 

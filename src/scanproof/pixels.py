@@ -4,10 +4,13 @@ Images are indexed ``[y, x]`` from the top left. Points are ``(x, y)``, with a p
 whole numbers. A box includes its left and top edge and excludes its right and bottom edge.
 """
 
+import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
+
+from scanproof.boxes import Fractions
 
 # OpenCV's stubs return a union of every dtype, so the names carry the dtype instead of the checker.
 Array: TypeAlias = NDArray[Any]
@@ -75,6 +78,16 @@ class Rect(NamedTuple):
 
     def scaled(self, factor: float) -> "Rect":
         return Rect(*(round(edge * factor) for edge in self))
+
+    def part(self, fractions: Fractions) -> "Rect":
+        """The box that has those fractions of this one as its edges."""
+        left, top, right, bottom = fractions
+        return Rect(
+            self.left + math.floor(left * self.width),
+            self.top + math.floor(top * self.height),
+            self.left + math.ceil(right * self.width),
+            self.top + math.ceil(bottom * self.height),
+        )
 
     def within(self, other: "Rect") -> "Rect":
         """The part inside `other`; its area is 0 if there is none."""

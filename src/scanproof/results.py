@@ -4,10 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
+from scanproof.boxes import Fractions
 from scanproof.verdicts import Kind, Verdict
-
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, in fractions of the page as a viewer shows it."""
 
 
 class _Result(BaseModel):
@@ -18,8 +16,8 @@ class Finding(_Result):
     kind: Kind
     score: float
     message: str
-    box: Box
-    original_box: Box | None
+    box: Fractions
+    original_box: Fractions | None
     original_text: str | None = None
     value: str | None = None
     """What was entered in a form field."""
@@ -52,12 +50,12 @@ class InputFile(_Result):
 class IgnoredRegion(_Result):
     """A part of the original that may differ; on every page if `page` is None."""
 
-    box: Box
+    box: Fractions
     page: PositiveInt | None = None
 
     @field_validator("box")
     @classmethod
-    def _lies_on_the_page(cls, box: Box) -> Box:
+    def _lies_on_the_page(cls, box: Fractions) -> Fractions:
         left, top, right, bottom = box
         if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
             raise ValueError("a box is left, top, right and bottom, in fractions of the page")

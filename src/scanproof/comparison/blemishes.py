@@ -18,8 +18,7 @@ _STAPLE_MM = 8, 15
 _MARGIN_MM = 25
 
 
-def is_blemish(seen: Observation, difference: Difference, surely_paper: Rect | None) -> bool:
-    """In a photo, what lies outside `surely_paper` may be the desk."""
+def is_blemish(seen: Observation, difference: Difference) -> bool:
     box = difference.box
     if max(box.width, box.height) <= 20 and _is_a_lone_speck(seen, box):
         return True
@@ -28,7 +27,9 @@ def is_blemish(seen: Observation, difference: Difference, surely_paper: Rect | N
         and np.ptp(seen.pair.original[box.window]) > 20
     ):
         return False
-    is_outside = surely_paper and box.within(surely_paper).area < 0.7 * box.area
+    page = seen.pair.page
+    surely_paper = page.grown(-page.width // 40, -page.height // 40)  # the rest may be the desk
+    is_outside = not seen.pair.is_flat and box.within(surely_paper).area < 0.7 * box.area
     if (is_outside or _is_at_the_sheets_edge(seen, box)) and not _is_writing(seen, box):
         return True
     ink = seen.new_ink(box.grown(2))

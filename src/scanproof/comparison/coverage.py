@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from scanproof.comparison.alignment import Alignment
-from scanproof.comparison.differences import Difference, cell_groups, in_cells, merged
+from scanproof.comparison.differences import Difference, cell_groups, in_cells
 from scanproof.comparison.observation import Observation
 from scanproof.layout.ink import resized, square
 from scanproof.networks.pair_format import CELL_PX, Evidence
@@ -26,19 +26,19 @@ _GHOST = "The original's print is all but invisible here. Use the original in co
 _CREASED = "Too creased or curled to follow. Flatten the sheet and retake."
 
 
-def unchecked_parts(seen: Observation, page: Rect, alignment: Alignment) -> list[Difference]:
-    illegible = seen.evidence[Evidence.ILLEGIBLE]
-    parts = cut_off(seen, page, alignment)
-    for cells, own in cell_groups((illegible > _POSSIBLE) & seen.pair.captured, 4, 2):
-        scores = illegible[cells.window][own]
+def illegible(seen: Observation, alignment: Alignment) -> list[Difference]:
+    doubt = seen.evidence[Evidence.ILLEGIBLE]
+    parts = []
+    for cells, own in cell_groups((doubt > _POSSIBLE) & seen.pair.captured, 4, 2):
+        scores = doubt[cells.window][own]
         if (scores > _CERTAIN).sum() >= _FEWEST_CELLS:
             box = cells.scaled(CELL_PX).grown(CELL_PX)
             reason = _why_illegible(seen, box, alignment)
             parts.append(Difference(Kind.UNCHECKED, box, float(scores.max()), reason))
-    return merged(parts, lambda a, b: a.message == b.message and a.box.grown(20).overlaps(b.box))
+    return parts
 
 
-def unfollowed_parts(
+def unfollowed(
     seen: Observation, changes: list[Difference], alignment: Alignment
 ) -> list[Difference]:
     """On a bent sheet, a crowd of differences means that the warp lost track, not forgery."""
@@ -76,12 +76,13 @@ def _is_out_of_place(seen: Observation, cells: Rect, own: Mask, differing: Mask)
     return sum(bool(differing[in_cells(g).window].any()) for g in glyphs) >= 0.3 * len(glyphs)
 
 
-def cut_off(seen: Observation, page: Rect, alignment: Alignment) -> list[Difference]:
+def cut_off(seen: Observation) -> list[Difference]:
     """Print that lies outside the picture, and blank paper enough to hold an added clause."""
+    page = seen.pair.page
     missing = np.zeros_like(seen.pair.captured)
     inner = page.grown(-round(_MARGIN_SHARE * page.width), -round(_MARGIN_SHARE * page.height))
     # A scan as large as the page lacks nothing, even if its text slid and took the frame along.
-    is_whole = alignment.is_flat and seen.pair.captured.sum() * CELL_PX**2 > 0.88 * page.area
+    is_whole = seen.pair.is_flat and seen.pair.captured.sum() * CELL_PX**2 > 0.88 * page.area
     missing[in_cells(inner).window] = not is_whole
     outside = cv2.erode((~seen.pair.captured).view(np.uint8), square(3)).view(bool)
     if not outside[in_cells(page).window].any():

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass
 
-from scanproof.comparison.outcomes import WHOLE_PAGE, Fractions
+from scanproof.boxes import WHOLE_PAGE, Fractions
 from scanproof.comparison.pairing import Pairer, Pairing
 from scanproof.comparison.strays import settled
 from scanproof.comparison.wording import page_list

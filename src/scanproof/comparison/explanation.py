@@ -15,11 +15,11 @@ _FEWEST_REPEATS = 3
 
 
 class Explainer:
-    """Boxes are in the original's own pixels."""
+    """`page` is where the original lies in the frame that boxes are given in."""
 
-    def __init__(self, original: Original) -> None:
-        self._original = original
-        self._characters = [(original.rect(c.box), c) for c in original.content.characters]
+    def __init__(self, original: Original, page: Rect) -> None:
+        self._original, self._page = original, page
+        self._characters = [(page.part(c.box), c) for c in original.content.characters]
 
     def quote(self, box: Rect, kind: Kind) -> str | None:
         """The original's words at a box; for an addition, the word that it touches."""
@@ -39,7 +39,7 @@ class Explainer:
         """Print added inside a form field is an entry, and inside a signature field a mark."""
         signatures = [field for field in returned.fields if field.is_signature]
         for field in (*self._original.content.fields, *signatures):
-            area = self._original.rect(field.box).grown(6)
+            area = self._page.part(field.box).grown(6)
             entries = [
                 d
                 for d in differences
@@ -101,9 +101,9 @@ class Explainer:
     def _entry(self, field: FormField, returned: Content) -> str | None:
         if twin := next((f for f in returned.fields if f.name == field.name), None):
             return None if twin.value == "Off" else twin.value or None
-        area = self._original.rect(field.box)  # e-signing services flatten fields into page text
+        area = self._page.part(field.box)  # e-signing services flatten fields into page text
         words: dict[int, str] = {}
         for character in returned.characters:
-            if self._original.rect(character.box).overlaps(area):
+            if self._page.part(character.box).overlaps(area):
                 words[character.word] = words.get(character.word, "") + character.text
         return joined(words.values()) or None

@@ -1,12 +1,13 @@
 """A page of the original, at the working size, with what is known about it."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 import cv2
 
 from scanproof import limits
-from scanproof.comparison.tints import Tint, hidden_in_grey, reveal
+from scanproof.comparison.tints import revealed
 from scanproof.documents import reading
 from scanproof.documents.pdf_content import Content
 from scanproof.documents.source import Page
@@ -24,8 +25,8 @@ _SMALLEST_LETTER_PX, _USUAL_LETTER_PX, _LARGEST_LETTER_PX = 10, 15, 32
 class Original:
     """Each property is worked out when it is first needed; a page that matches needs few."""
 
-    def __init__(self, page: Page) -> None:
-        self.page = page
+    def __init__(self, page: Page, page_count: int = 1) -> None:
+        self.page, self.page_count = page, page_count
         self.image, self.tints = _at_working_size(page)
 
     @cached_property
@@ -44,13 +45,14 @@ class Original:
     def content(self) -> Content:
         return reading.content(self.page)
 
-    def rect(self, fractions: tuple[float, float, float, float]) -> Rect:
-        height, width = self.image.shape
-        left, top, right, bottom = fractions
-        return Rect(
-            *(math.floor(edge) for edge in (left * width, top * height)),
-            *(math.ceil(edge) for edge in (right * width, bottom * height)),
-        )
+    @cached_property
+    def neighbours(self) -> dict[int, "Original"]:
+        """The pages before and after, by their offset."""
+        return {
+            offset: Original(replace(self.page, index=self.page.index + offset), self.page_count)
+            for offset in (-1, 1)
+            if 0 <= self.page.index + offset < self.page_count
+        }
 
 
 def sheet_sized(image: Picture) -> Picture:
@@ -58,7 +60,7 @@ def sheet_sized(image: Picture) -> Picture:
     return _with_pixels(image, reading.SHEET_PIXELS)
 
 
-def _at_working_size(page: Page) -> tuple[Grey, list[Tint]]:
+def _at_working_size(page: Page) -> tuple[Grey, list[Rect]]:
     colour = sheet_sized(reading.render(page, colour=True))
     image = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
     letter_px = sampled_letter_height(image)
@@ -67,10 +69,7 @@ def _at_working_size(page: Page) -> tuple[Grey, list[Tint]]:
         pixels = round(min(wanted, limits.PAGE_PIXEL_BUDGET))
         colour = _with_pixels(reading.render(page, pixels=pixels, colour=True), pixels)
         image = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
-    tints = hidden_in_grey(colour)
-    for tint in tints:
-        reveal(image[tint.box.window], colour[*tint.box.window, tint.channel])
-    return image, tints
+    return image, revealed(image, colour)
 
 
 def _with_pixels(image: Picture, pixels: int) -> Picture:

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
+from scanproof.boxes import Fractions
 from scanproof.verdicts import Kind
 
-Fractions = tuple[float, float, float, float]
-WHOLE_PAGE: Fractions = (0, 0, 1, 1)
 MESH_SIDE = 33  # a mesh holds this many rows and columns of (x, y), as float32 fractions
 
 
@@ -36,7 +35,7 @@ class Stray:
 class PageOutcome:
     """One scanned page against one page of the original."""
 
-    likeness: float  # the share of the original's print that is there, readable or not
+    likeness: float  # the share of the original's print that is there
     spots: tuple[Spot, ...] = ()
     absent: tuple[Stray, ...] = ()
     borrowed: tuple[Stray, ...] = ()

@@ -26,6 +26,7 @@ class Overlay:
     original: Grey
     scan: Grey
     area: Rect
+    page: Rect  # where the original's page lies on the two images
     captured: Mask  # cells that lie inside the scan's picture
     sheet: Mask  # cells that show the paper, not the desk or the scanner's lid
     is_flat: bool
@@ -34,15 +35,16 @@ class Overlay:
 def overlay(original: Grey, scan: Scan, alignment: Alignment) -> Overlay:
     area = _area(Rect.of(original), scan, alignment)
     seen = scan.seen_through(alignment.warp, area)
-    placed = in_area(original, area)
+    placed = _in_area(original, area)
     nodes = alignment.warp.to_scan(cell_centres(area, STRIDE_PX)).astype(np.float32)
     depth = np.minimum(nodes, np.subtract(scan.image.shape[::-1], nodes, dtype=np.float32))
     depth = cv2.resize(depth, None, fx=STRIDE_PX / MAP_PX, fy=STRIDE_PX / MAP_PX)
     captured = np.minimum(depth[..., 0], depth[..., 1]) > 0
     small_original, small_scan = (resized(image, 1 / MAP_PX) for image in (placed, seen))
-    page = Rect.of(original).shifted(-area.left, -area.top).scaled(1 / MAP_PX)
-    sheet = _sheet(small_scan, small_original, page, captured)
-    is_a_capture = np.percentile(_light(small_original)[page.window][::4, ::4], 90) < 250
+    page = Rect.of(original).shifted(-area.left, -area.top)
+    small_page = page.scaled(1 / MAP_PX)
+    sheet = _sheet(small_scan, small_original, small_page, captured)
+    is_a_capture = np.percentile(_light(small_original)[small_page.window][::4, ::4], 90) < 250
     if is_a_capture:
         placed = _lit_evenly(placed, _filled_in(_light(small_original), _is_paper(small_original)))
         small_original = resized(placed, 1 / MAP_PX)
@@ -58,10 +60,10 @@ def overlay(original: Grey, scan: Scan, alignment: Alignment) -> Overlay:
             else 255
         )
         seen = cv2.convertScaleAbs(seen, alpha=255 / max(float(level), 1))
-    return Overlay(placed, seen, area, captured, sheet, alignment.is_flat)
+    return Overlay(placed, seen, area, page, captured, sheet, alignment.is_flat)
 
 
-def in_area(original: Grey, area: Rect) -> Grey:
+def _in_area(original: Grey, area: Rect) -> Grey:
     height, width = original.shape
     margins = (-area.top, area.bottom - height, -area.left, area.right - width)
     return cv2.copyMakeBorder(original, *margins, cv2.BORDER_CONSTANT, value=(255,))

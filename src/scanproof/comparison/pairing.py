@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, as_completed
 from dataclasses import dataclass, field
 
+from scanproof.boxes import Fractions
 from scanproof.comparison import tasks
-from scanproof.comparison.outcomes import Fractions, PageOutcome, Sketch
+from scanproof.comparison.outcomes import PageOutcome, Sketch
 from scanproof.documents.source import Page
 from scanproof.errors import WorkerError
 from scanproof.workers import Workers

@@ -40,7 +40,7 @@ def look_again_realigned(original: Grey, scan: Grey, evidence: Array) -> None:
 
 
 def _realigned(original: Grey, scan: Grey, word: Rect) -> Grey | None:
-    clean, seen = (cv2.GaussianBlur(channels(image)[1], (0, 0), 1.2) for image in (original, scan))
+    clean, seen = (cv2.GaussianBlur(channels(image)[1], (0, 0), 0.9) for image in (original, scan))
     template = clean[word.window]
     before = cv2.matchTemplate(seen[word.window], template, cv2.TM_CCOEFF_NORMED).item()
     near = word.grown(8)
@@ -49,7 +49,7 @@ def _realigned(original: Grey, scan: Grey, word: Rect) -> Grey | None:
     )
     start = np.array([[1, 0, near.left + x], [0, 1, near.top + y]], np.float32)
     try:
-        after, pose = cv2.findTransformECC(template, seen, start, cv2.MOTION_AFFINE, _STOP, None, 1)
+        after, pose = cv2.findTransformECC(template, seen, start, cv2.MOTION_AFFINE, _STOP)
     except cv2.error:  # how it says that the fit did not converge
         return None
     if after < max(before + _LEAST_GAIN, _GOOD_FIT) or abs(pose[:, :2] - np.eye(2)).max() > 0.3:

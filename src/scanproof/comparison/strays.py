@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from scanproof.comparison.outcomes import Fractions, PageOutcome, Spot, Stray
+from scanproof.boxes import Fractions
+from scanproof.comparison.outcomes import PageOutcome, Spot, Stray
 from scanproof.comparison.wording import described
 from scanproof.documents.words import joined
 from scanproof.verdicts import Kind

@@ -6,7 +6,8 @@ Each task imports what it needs as it runs, so the parent starts without the ima
 from collections.abc import Sequence
 from pathlib import Path
 
-from scanproof.comparison.outcomes import Fractions, PageOutcome, Sketch
+from scanproof.boxes import Fractions
+from scanproof.comparison.outcomes import PageOutcome, Sketch
 from scanproof.documents.source import Document, Page, Source
 
 

@@ -4,8 +4,6 @@ It would vanish from a grey picture, and any edit to it would vanish too. So in 
 original is given the colour channel that shows it best, and the scan a mixture to match.
 """
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
@@ -18,13 +16,8 @@ _LEAST_COLOUR = 40  # between a pixel's strongest and weakest channel
 _CLEAR, _HIDDEN = 45, 16  # contrast in one channel, and in grey
 
 
-@dataclass(frozen=True)
-class Tint:
-    box: Rect
-    channel: int
-
-
-def hidden_in_grey(colour: Picture) -> list[Tint]:
+def revealed(grey: Grey, colour: Picture) -> list[Rect]:
+    """Make such print visible in `grey`, in place, and say where it is."""
     coarse = colour[::8, ::8].astype(np.int16)
     red, green, blue = (coarse[..., channel] for channel in range(3))
     coloured = np.maximum(abs(red - green), abs(green - blue)) > _LEAST_COLOUR
@@ -45,7 +38,8 @@ def hidden_in_grey(colour: Picture) -> list[Tint]:
                 continue
             channel = int(edges[box.window].mean(axis=(0, 1)).argmax())
             place = box.scaled(_STEP_PX).grown(4).shifted(area.left, area.top)
-            tints.append(Tint(place.within(Rect.of(colour)), channel))
+            reveal(grey[place.window], colour[*place.window, channel])
+            tints.append(place.within(Rect.of(colour)))
     return tints
 
 

@@ -11,11 +11,11 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from scanproof.boxes import Fractions
 from scanproof.documents.pdf import opened_page
 from scanproof.documents.source import Page
 from scanproof.documents.words import is_unspaced
 
-Fractions = tuple[float, float, float, float]
 _DEVICE_UNITS = 1_000_000
 
 

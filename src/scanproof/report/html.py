@@ -9,11 +9,12 @@ from pathlib import Path
 
 import jinja2
 
+from scanproof.boxes import Fractions
 from scanproof.documents.source import Document, Page
 from scanproof.errors import WorkerError
 from scanproof.report import Checked, summary
 from scanproof.report.pictures import Crop, Drawn, Jpeg, draw
-from scanproof.results import Box, Finding, PageResult
+from scanproof.results import Finding, PageResult
 from scanproof.workers import Workers
 
 _PAGES_AHEAD = 6
@@ -65,7 +66,7 @@ def _drawings(original: Document, checked: Checked, workers: Workers) -> Iterato
     scans: list[Page] = [page for part in parts for page in part.pages]
     for page in result.pages:
         own = page.original.page if page.original else None
-        boxes: dict[int, list[Box]] = {own: []} if own else {}
+        boxes: dict[int, list[Fractions]] = {own: []} if own else {}
         for finding in page.findings:
             if own and finding.original_box:
                 boxes.setdefault(finding.original_page or own, []).append(finding.original_box)
@@ -114,6 +115,6 @@ def _data_url(image: Jpeg) -> str:
     return "data:image/jpeg;base64," + base64.b64encode(image.data).decode()
 
 
-def _placed(box: Box) -> str:
+def _placed(box: Fractions) -> str:
     left, top, right, bottom = box
     return f"left:{left:.3%};top:{top:.3%};width:{right - left:.3%};height:{bottom - top:.3%}"

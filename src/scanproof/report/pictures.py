@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from scanproof.comparison.outcomes import MESH_SIDE, Fractions
+from scanproof.boxes import Fractions
+from scanproof.comparison.outcomes import MESH_SIDE
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.errors import ScanproofError
@@ -52,7 +53,7 @@ def draw(
 
 def _crop(picture: Picture, box: Fractions) -> Crop:
     height, width = picture.shape[:2]
-    found = Rect(*np.multiply(box, (width, height) * 2).round().astype(int).tolist())
+    found = Rect.of(picture).part(box)
     around = found.grown(*(max(round(share * min(width, height)), 1) for share in _CONTEXT))
     around = around.within(Rect.of(picture))
     inner = np.divide(found.shifted(-around.left, -around.top), (around.width, around.height) * 2)

@@ -53,8 +53,7 @@ def captured_tiles(original_page: Page, capture: Page, rng: Generator) -> Iterat
     # Originals also arrive as 300 dpi images, whose letters are a little lighter.
     finer = resized(reading.render(original_page, pixels=original.image.size * 9 // 4), 2 / 3)
     other = pair.original.copy()
-    place = Rect.of(original.image).shifted(-pair.area.left, -pair.area.top)
-    other[place.window] = cv2.resize(finer, original.image.shape[::-1])
+    other[pair.page.window] = cv2.resize(finer, original.image.shape[::-1])
     versions = [(image, Retoucher(image)) for image in (pair.original, other)]
     doubtful = _doubtful(pair.original, pair.scan)
     rows, columns = np.nonzero(pair.sheet)

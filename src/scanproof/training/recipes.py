@@ -14,7 +14,7 @@ from scanproof.training.fitting import DEVICE, as_input, export, fit
 from scanproof.training.labels import Tile
 from scanproof.training.models import BlockEncoder, PairNetwork, two_margin_loss
 
-PAIR_STEPS, ENCODER_STEPS = 60_000, 6_000
+PAIR_STEPS, ENCODER_STEPS = 72_000, 6_000
 _PAIRS_A_STEP = 16
 _BLOCKS_A_STEP = 32
 _EVIDENCE_WEIGHTS = (1.0, 0.1, 0.1, 0.5, 0.25)  # in the order of `Evidence`

@@ -45,7 +45,9 @@ class FreeInk:
     def right_end(self, area: Rect) -> int | None:
         """Where the free ink in `area` ends."""
         seen = self._image[area.window]
-        columns = np.flatnonzero(np.ptp(seen, axis=0) > 50) if seen.size else []
+        if not seen.size:
+            return None
+        columns = np.flatnonzero(np.ptp(seen, axis=0) > 50)
         return max(area.left, 0) + int(columns[-1]) if len(columns) else None
 
     def is_used_up(self) -> bool:
