@@ -1,7 +1,8 @@
 """The protocol of Li et al. 2025, section 4.3, on simulated scans of real PDFs.
 
 Each paragraph is judged once in a genuine scan and once with one subtle edit. A fifth of the pages
-are Chinese. Half the pages are edited before printing and half after scanning.
+are Chinese. Half the pages are edited before printing and half after scanning. Each page has a
+random printer and a random 300 dpi scanner.
 """
 
 import argparse
@@ -36,23 +37,23 @@ from scanproof.simulation.sensor import Sensor
 from scanproof.verdicts import Verdict
 
 PARAGRAPHS_A_PAGE = 8
+PAGES_WITH_FIGURES = (43, 44, 45, 83, 84)  # of R-intro.pdf
 
 
 def judge_page(job):
     """For each paragraph: its traits, and each method's answer on the genuine and edited scan."""
-    seed, number, with_ablations = job
+    seed, number, mode, with_ablations = job
     rng = np.random.default_rng([seed, number])
     path = pick(rng, CHINESE if number % 5 == 4 else ENGLISH)
     index = int(rng.integers(8, len(pypdfium2.PdfDocument(path))))
-    if number % 10 == 0:  # few pages have a drawing, so they are sought out
-        path, index = pages_with_figures()[number // 10 % len(pages_with_figures())]
+    if number % 11 == 0:  # few pages have a drawing, so they are sought out
+        path, index = ENGLISH[0], PAGES_WITH_FIGURES[number // 11 % len(PAGES_WITH_FIGURES)]
     original = Original(Page(Source(path.name, path), index))
     paragraphs = [p for p in original.layout.paragraphs if p.lines and p.box.width > 150]
     paragraphs = [paragraphs[i] for i in rng.permutation(len(paragraphs))]
     paragraphs = sorted(paragraphs, key=lambda p: p.kind == "text")[:PARAGRAPHS_A_PAGE]
     (page,) = captures.rasterised(path.read_bytes(), [index])
     printer = Printer.random(rng)
-    mode = pick(rng, ["grey", "grey", "threshold"])
     sensor = replace(Sensor.scanner(rng), dpi=(300, 300), mode=mode)
     sensor = replace(sensor, white=min(sensor.white, 0.95)) if mode == "threshold" else sensor
 
@@ -78,13 +79,8 @@ def judge_page(job):
     ]
 
 
-def pages_with_figures():
-    developers, intro = ENGLISH[2], ENGLISH[0]
-    return [(intro, index) for index in (43, 44, 45, 47, 83, 84)] + [(developers, 0)]
-
-
 def with_edits(image, paragraphs, warp, rng):
-    retoucher, edited, done = Retoucher(image), image.copy(), []
+    retoucher, edited, done = Retoucher(image, 300), image.copy(), []
     for paragraph in paragraphs:
         corners = warp.to_scan(np.array([paragraph.box[:2], paragraph.box[2:]], float))
         box = Rect(*corners.round().astype(int).ravel().tolist()).grown(-4)
@@ -150,12 +146,17 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--no-ablations", action="store_true")
+    parser.add_argument(
+        "--mode", choices=["grey", "threshold"], default="grey", help="of the scanner"
+    )
     args = parser.parse_args()
     cv2.setNumThreads(1)
     rows = []
     with multiprocessing.Pool(args.jobs) as pool:
         for first in count(0, 10):
-            jobs = [(args.seed, n, not args.no_ablations) for n in range(first, first + 10)]
+            jobs = [
+                (args.seed, n, args.mode, not args.no_ablations) for n in range(first, first + 10)
+            ]
             rows += [row for page in pool.map(judge_page, jobs, 1) for row in page]
             if len(rows) >= args.paragraphs:
                 break

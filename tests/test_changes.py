@@ -53,6 +53,13 @@ def test_one_digit_is_found_located_and_quoted(compare, scanner):
     assert finding.original_box[2] - finding.original_box[0] < 0.015
 
 
+@pytest.mark.parametrize("font", ["Courier-Bold", "Helvetica"])
+def test_an_o_that_became_an_e_is_no_tick_in_a_box(compare, font):
+    contract = replace(LEASE, font=font, size_pt=12)
+    result = compare(contract.typeset(), scans(reworded(contract, "month, in", "menth, in")))
+    assert [(f.kind, f.original_text) for f in result.findings] == [("replaced", "month,")]
+
+
 def test_heavy_toner_is_no_change(compare):
     heavy = captures.printed(pages(LEASE_PDF)[0], rng(), Printer(spread_px=0.8))
     assert compare(LEASE_PDF, scan(heavy)).verdict == "match"

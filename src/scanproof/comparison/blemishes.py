@@ -12,6 +12,7 @@ from scanproof.verdicts import Kind
 
 _MM = WORKING_DPI / 25.4
 _LARGEST_SPECK_PX = 12
+_SURELY_A_DOT = 0.8  # printed full stops score far higher, and dust is common
 _HAIRLINE_PX = 2.1
 _HOLE_MM = 4.5, 9.5  # punches are 5.5 to 8 mm
 _STAPLE_MM = 8, 15
@@ -38,7 +39,7 @@ def is_blemish(seen: Observation, difference: Difference) -> bool:
         return not seen.pair.original[box.grown(8).window].min() < 160
     thickness, length = sorted(cv2.minAreaRect(points)[1])
     if length < _LARGEST_SPECK_PX:
-        return not _reads_as_punctuation(seen, box)
+        return difference.score < _SURELY_A_DOT or not _reads_as_punctuation(seen, box)
     if thickness < _HAIRLINE_PX and length > 3 * seen.layout.letter_px:  # a streak, or a faint rule
         return not any(
             box.width > box.height and box.overlaps(w.grown(0, -3)) for w in seen.layout.words

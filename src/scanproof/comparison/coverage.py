@@ -15,6 +15,9 @@ _POSSIBLE, _CERTAIN = 0.35, 0.7
 _FEWEST_CELLS = 10  # about a letter
 _MARGIN_SHARE = 0.1  # of the page: other paper sizes and crooked feeding lose less
 _FEWEST_PIXELS = 0.5  # of the scan for each working pixel, which is 100 dpi
+_SHORTEST_WORD_PX = 9  # of the scan, which is 10-point text at about 75 dpi
+_BLURS = 0.12, 0.22, 0.35  # in letter heights: still legible, and beyond it
+_EXPLAINED = 0.85  # correlation
 _BENT_PX = 30
 _GHOST_CONTRAST = 12  # grey levels
 
@@ -55,6 +58,43 @@ def unfollowed(
     ]
 
 
+def too_small(seen: Observation, alignment: Alignment) -> list[Difference]:
+    """Lines that the scan has too few pixels for, whatever the network makes of them."""
+
+    def scale_at(box: Rect) -> float:
+        return alignment.warp.scale_at(box.shifted(*seen.pair.area[:2]).centre)
+
+    if scale_at(seen.pair.page) > 2 * _FEWEST_PIXELS:
+        return []
+    heights = ((line.box, max(word.height for word in line.words)) for line in seen.layout.lines)
+    return [
+        Difference(Kind.UNCHECKED, box.grown(CELL_PX), 1.0, _SMALL)
+        for box, height in heights
+        if height >= 8 and box.width >= 8 and height * scale_at(box) < _SHORTEST_WORD_PX
+    ]
+
+
+def smeared(seen: Observation, changes: list[Difference]) -> list[Difference]:
+    """Differences that a heavy blur of the original accounts for."""
+    found = []
+    for change in (c for c in changes if c.kind is not Kind.ADDED and c.box.area < 40_000):
+        view = change.box.grown(24).within(Rect.of(seen.pair.scan))
+        inner = change.box.grown(4).shifted(-view.left, -view.top).window
+        clean = seen.pair.original[view.window].astype(np.float32)
+        scan = cv2.GaussianBlur(seen.pair.scan[view.window].astype(np.float32), (0, 0), 0.7)
+        sharp, *soft = (
+            cv2.matchTemplate(
+                cv2.GaussianBlur(clean, (0, 0), share * seen.layout.letter_px)[inner],
+                scan[inner],
+                cv2.TM_CCOEFF_NORMED,
+            ).item()
+            for share in _BLURS
+        )
+        if max(soft) > max(sharp, _EXPLAINED) and np.ptp(scan[inner]) < 0.7 * np.ptp(clean[inner]):
+            found.append(Difference(Kind.UNCHECKED, change.box.grown(8), 1.0, _BLURRED))
+    return found
+
+
 def ghosts(seen: Observation, changes: list[Difference]) -> list[Difference]:
     """Print that seems added, where the original has some that is too faint to compare."""
     found = []
@@ -90,7 +130,7 @@ def cut_off(seen: Observation) -> list[Difference]:
     small = resized(seen.pair.original, 1 / CELL_PX)
     missing |= cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, square(9)) > 30
     return [
-        Difference(Kind.UNCHECKED, cells.scaled(CELL_PX).grown(2 * CELL_PX), 1.0, CUT_OFF)
+        Difference(Kind.UNCHECKED, cells.scaled(CELL_PX).grown(4 * CELL_PX), 1.0, CUT_OFF)
         for cells, own in cell_groups(missing & outside, 12, 12)
         if own.sum() >= 3
     ]

@@ -41,8 +41,9 @@ def pen_marks(
             # A dot by pen is too small for a mark, but as a decimal point it is a change.
             remaining += [change for change in by_hand if change.box.overlaps(box)]
             continue
-        near = cv2.dilate(own.view(np.uint8).repeat(CELL_PX, 0).repeat(CELL_PX, 1), square(3))
-        mark = Mark(box, seen.new_ink(box) & (near > 0), score)
+        path = own.repeat(CELL_PX, 0).repeat(CELL_PX, 1)
+        near = cv2.dilate(path.view(np.uint8), square(3)) > 0
+        mark = Mark(box, path, seen.new_ink(box) & near, score)
         found.append(overwriting(seen.layout, mark) or Difference(Kind.MARK, box, score))
     return found, remaining
 

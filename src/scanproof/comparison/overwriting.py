@@ -19,8 +19,12 @@ _HIDDEN_SHARE = 0.3  # of its box, under new ink; its own ink takes up as much a
 @dataclass(frozen=True)
 class Mark:
     box: Rect
-    ink: Mask  # in `box`
+    path: Mask  # in `box`: where the pen went, over print too
+    ink: Mask  # in `box`: what it left on bare paper
     score: float
+
+    def path_in(self, box: Rect) -> Mask:
+        return self.path[box.shifted(-self.box.left, -self.box.top).window]
 
     def ink_in(self, box: Rect) -> Mask:
         return self.ink[box.shifted(-self.box.left, -self.box.top).window]
@@ -28,12 +32,13 @@ class Mark:
 
 def overwriting(layout: Layout, mark: Mark) -> Difference | None:
     words = _lettering(layout, mark.box.grown(round(layout.letter_px)))
-    if not words or not mark.ink.any() or _is_in_tick_box(layout, mark):
+    if not words or _is_in_tick_box(layout, mark):
         return None
     hidden = [word for word in words if mark.ink_in(word).sum() > _HIDDEN_SHARE * word.area]
     if struck := _struck_out(mark, words) or hidden:
         return Difference(Kind.OVERWRITTEN, Rect.around(struck), mark.score, "Struck out by pen")
-    if word := next((word for word in words if _is_extended(layout, mark, word)), None):
+    extended = (word for word in words if mark.ink.any() and _is_extended(layout, mark, word))
+    if word := next(extended, None):
         box = Rect.around([word, mark.box])
         return Difference(Kind.OVERWRITTEN, box, mark.score, "Extended or altered by pen")
     return None
@@ -58,25 +63,19 @@ def _is_in_tick_box(layout: Layout, mark: Mark) -> bool:
 
 def _struck_out(mark: Mark, words: list[Rect]) -> list[Rect]:
     def crossed_share(word: Rect) -> float:
-        columns = mark.ink_in(word.grown(0, -(word.height // 7))).any(axis=0)
-        return float(columns.sum() / word.width)
+        middle = word.grown(0, -round(0.35 * word.height))  # an underline runs below it
+        return float(mark.path_in(middle).any(axis=0).sum() / word.width)
 
-    # The letters hide part of the stroke, so it shows only between them and beyond their ends.
-    struck = [word for word in words if crossed_share(word) > 0.12 and _spans(mark, word)]
-    along_the_line = mark.ink_in(Rect.around(struck).grown(10, 6)).sum() if struck else 0
-    if along_the_line > 0.6 * mark.ink.sum():  # a signature has most of its ink elsewhere
+    struck = [word for word in words if crossed_share(word) > _STRUCK_SHARE]
+    along_the_line = mark.path_in(Rect.around(struck).grown(12, 8)).sum() if struck else 0
+    if along_the_line > 0.55 * mark.path.sum():  # a signature has most of its ink elsewhere
         return struck
     crossed = [word for word in words if crossed_share(word) > 0]
-    outline = cv2.morphologyEx(mark.ink.view(np.uint8), cv2.MORPH_GRADIENT, square(2))
-    is_straight = outline.sum() / 2 < 3.5 * np.hypot(mark.box.width, mark.box.height)
-    rows = {word.bottom // (2 * word.height) for word in crossed}
+    outline = cv2.morphologyEx(mark.path.view(np.uint8), cv2.MORPH_GRADIENT, square(2))
+    is_straight = outline.sum() / 2 < 4 * np.hypot(mark.box.width, mark.box.height)
+    is_tall = crossed and Rect.around(crossed).height > 2.5 * max(word.height for word in crossed)
     on_text = crossed and Rect.around(crossed).within(mark.box).area > 0.5 * mark.box.area
-    return crossed if is_straight and on_text and len(rows) >= 3 and len(crossed) >= 5 else []
-
-
-def _spans(mark: Mark, word: Rect) -> bool:
-    columns = np.flatnonzero(mark.ink_in(word.grown(4, 0)).any(axis=0))
-    return bool(len(columns) and np.ptp(columns) > _STRUCK_SHARE * word.width)
+    return crossed if is_straight and is_tall and on_text and len(crossed) >= 5 else []
 
 
 def _is_extended(layout: Layout, mark: Mark, word: Rect) -> bool:

@@ -125,7 +125,9 @@ def _differences(
     marks = [mark for mark in marks if not is_blemish(seen, mark)]
     changes = [change for change in changes if not is_blemish(seen, change)]
     misleading = coverage.unfollowed(seen, changes, alignment) + coverage.ghosts(seen, changes)
-    unchecked = coverage.illegible(seen, alignment) + coverage.cut_off(seen) + misleading
+    misleading += coverage.smeared(seen, changes) + coverage.cut_off(seen)
+    misleading += coverage.too_small(seen, alignment)
+    unchecked = coverage.illegible(seen, alignment) + misleading
     marks = [mark for mark in marks if not _lies_in(mark, unchecked)]
     changes = [
         change

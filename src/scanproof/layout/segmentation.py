@@ -137,7 +137,7 @@ def _line(glyphs: list[Rect]) -> Line:
     stacks = _joined(glyphs, 0, np.inf)
     gaps = sorted(right.left - left.right for left, right in pairwise(stacks))
     letter_gap = gaps[len(gaps) // 2] if len(gaps) > 3 else 0
-    words = _joined(stacks, max(0.2 * height, min(letter_gap + 2, 0.4 * height)), np.inf)
+    words = _joined(stacks, max(0.225 * height, min(letter_gap + 2, 0.4 * height)), np.inf)
     pieces = tuple(piece for word in words for piece in _breakable(word, stacks, glyphs))
     return Line(Rect.around(glyphs), pieces, frozenset(pieces) - frozenset(words))
 

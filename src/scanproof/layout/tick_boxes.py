@@ -8,7 +8,7 @@ from scanproof.pixels import Rect
 
 
 def is_tick_box(layout: Layout, glyph: Rect) -> bool:
-    """A square or a wide oval with a large empty middle. An O is narrower and thicker."""
+    """A square, a circle or a wide oval with an empty middle."""
     if glyph.height < 0.8 * layout.letter_px or not 0.85 < glyph.width / glyph.height < 2.5:
         return False
     outline = layout.ink[glyph.window]
@@ -19,12 +19,12 @@ def is_tick_box(layout: Layout, glyph: Rect) -> bool:
     is_closed = all(side[:3].any() and side[-3:].any() for side in (column, row))
     if not (is_symmetric and is_closed) or outline[middle.window].any():
         return False
-    # The capitals O and D of a heading can be as wide, but they stand among other letters.
-    has_corners = outline[:3, :3].any() and outline[-3:, -3:].any()
-    beside = [
-        g for g in layout.glyphs if g != glyph and g.overlaps(glyph.grown(glyph.height // 5, 0))
-    ]
-    return bool(has_corners or glyph.width > 1.25 * glyph.height or not beside)
+    corners = outline[:2, :2], outline[:2, -2:], outline[-2:, :2], outline[-2:, -2:]
+    if all(corner.any() for corner in corners):
+        return True
+    # The letter O can be as round, but it is no taller than the text and stands in a word.
+    is_alone = glyph in layout.words and glyph.height > 1.15 * layout.letter_px
+    return is_alone or glyph.width > 1.3 * glyph.height
 
 
 def tick_boxes_at(layout: Layout, area: Rect) -> list[Rect]:

@@ -5,8 +5,8 @@ import numpy as np
 from numpy.random import Generator
 
 from scanproof.layout.glyphs import components
-from scanproof.layout.ink import ink_mask
-from scanproof.pixels import Grey, Rect
+from scanproof.layout.ink import ink_mask, square
+from scanproof.pixels import WORKING_DPI, Grey, Rect
 from scanproof.simulation.fields import pick
 from scanproof.simulation.specimens import Edit
 
@@ -16,8 +16,12 @@ _SOFT_EDGE_PX = 1
 class Retoucher:
     """Swaps, erases and adds characters, using the page's own as material."""
 
-    def __init__(self, page: Grey) -> None:
+    def __init__(self, page: Grey, dpi: int = WORKING_DPI) -> None:
         self._source = page
+        # Strokes closer than about 0.15 mm lie on top of each other once printed.
+        self._near = (
+            square(3) if dpi < 250 else cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+        )
         self._ink = ink_mask(page)
         inner = Rect.of(page).grown(-60)
         self.glyphs = [
@@ -80,6 +84,6 @@ class Retoucher:
     def _unshared_ink(self, first: Rect, second: Rect) -> float:
         own = self._ink[first.window]
         other = cv2.resize(self._ink[second.window], own.shape[::-1])
-        near = cv2.getStructuringElement(cv2.MORPH_RECT, (3, 3))
+        near = self._near
         apart = (own > cv2.dilate(other, near)).sum() + (other > cv2.dilate(own, near)).sum()
         return float(apart / own.sum())

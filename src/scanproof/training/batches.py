@@ -9,13 +9,18 @@ from scanproof.pixels import Array, Grey
 from scanproof.training.labels import EITHER, NO, YES, Tile
 
 _CROP_PX = 160
+_BORDERLINE = 0.6
 
 
 def pair_batch(rng: Generator, tiles: list[Tile], size: int) -> tuple[Array, Array, Array]:
     """Inputs, targets, and the weight of each target."""
     crops = [_lively_crop(rng, tiles) for _ in range(size)]
     labels = np.stack([crop.labels for crop in crops])
-    weights = (labels != EITHER).astype(np.float32)
+    targets, weights = (labels == YES).astype(np.float32), (labels != EITHER).astype(np.float32)
+    # Print that is hard to read has to lean to illegible, or nothing would be said of its edits.
+    borderline = labels[:, Evidence.ILLEGIBLE] == EITHER
+    targets[:, Evidence.ILLEGIBLE][borderline] = _BORDERLINE
+    weights[:, Evidence.ILLEGIBLE][borderline] = 0.5
     for weight, label in zip(weights, labels, strict=True):
         # A missed full stop is as bad as a missed word, though it covers fewer cells.
         edited = label[Evidence.DIFFERS] == YES
@@ -23,7 +28,7 @@ def pair_batch(rng: Generator, tiles: list[Tile], size: int) -> tuple[Array, Arr
         weight[Evidence.DIFFERS][edited] = np.clip(24 / nearby[edited], 0.4, 4)
     weights[..., [0, -1], :] = weights[..., [0, -1]] = 0  # letters at the edge are cut
     inputs = np.stack([pair_channels(crop.original, crop.scan) for crop in crops])
-    return inputs, (labels == YES).astype(np.float32), weights
+    return inputs, targets, weights
 
 
 def block_batch(rng: Generator, tiles: list[Tile], size: int) -> Array:
@@ -76,6 +81,8 @@ def _varied(rng: Generator, tile: Tile) -> Tile:
         turns = int(rng.integers(1, 4))
         parts = [np.rot90(part, turns, (-2, -1)) for part in parts]
     original, scan, labels = map(np.ascontiguousarray, parts)
+    if rng.random() < 0.14:  # few tiles are soft yet legible, and that is where edits get lost
+        scan = cv2.GaussianBlur(scan, (0, 0), rng.uniform(0.8, 1.7))
     return Tile(_toned(rng, original, 0.15), _toned(rng, scan, 0.2), labels)
 
 

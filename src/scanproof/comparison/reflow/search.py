@@ -74,7 +74,6 @@ class Search:
 
     def align_words(self, flow: Flow, *, near_the_break: bool = False) -> None:
         self._extend_all(flow, _Reach.NEXT)
-        self._extend_all(flow, _Reach.PAST_AN_EDIT)
         misses = 0
         for phrase in self._phrases(flow, _RUNNING_LINES if near_the_break else None):
             if misses > _MOST_MISSES or self.ink.is_used_up():
