@@ -8,6 +8,7 @@ import pikepdf
 import pytest
 from paper import LEASE, LEASE_PDF, kinds, reworded, scans
 from pikepdf import Dictionary, Name
+from reportlab.pdfgen.canvas import Canvas
 
 import scanproof
 from scanproof.simulation import captures
@@ -56,6 +57,20 @@ def test_a_form_entry_is_filled_and_quoted(compare, returned):
 @pytest.mark.parametrize("value", ["1,300", "1,8000"])
 def test_changing_a_value_that_the_sender_filled_in_is_a_change(compare, value):
     assert compare(form("1,800"), form(value)).verdict == "changed"
+
+
+def test_ticking_a_shaded_check_box_fills_it(compare):
+    def with_box(checked):
+        canvas = Canvas(output := io.BytesIO())
+        for row, clause in enumerate(LEASE.clauses):
+            canvas.drawString(72, 700 - 20 * row, clause.text[:80])
+        canvas.acroForm.checkbox(name="Agreed", x=72, y=500, size=14, checked=checked)
+        canvas.drawString(92, 503, "I agree")
+        canvas.save()
+        return output.getvalue()
+
+    assert kinds(compare(with_box(False), with_box(True))) == ["filled"]
+    assert compare(with_box(True), with_box(False)).verdict == "changed"
 
 
 def test_a_field_that_the_original_lacks_is_added_print(compare):
@@ -113,6 +128,12 @@ def test_a_word_original_is_converted_and_its_caveats_noted(compare):
     assert [finding.original_text for finding in result.findings] == ["$3,850.00"]
     assert any("tracked changes" in note for note in result.notes)
     assert any("Unheard Of" in note for note in result.notes)
+
+
+@needs_office
+def test_a_cut_off_word_file_is_named_as_such(compare):
+    with pytest.raises(scanproof.ScanproofError, match="cut off"):
+        compare(docx("3,850")[:-100], LEASE_PDF)
 
 
 def test_without_libreoffice_the_message_says_what_to_do(monkeypatch, tmp_path):

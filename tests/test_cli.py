@@ -66,6 +66,14 @@ def test_a_folder_of_pages_is_one_document_and_strays_are_counted(run, tmp_path)
     assert (done.returncode, "skipped 3" in done.stderr) == (0, True)
 
 
+def test_a_report_never_replaces_a_scan_in_a_folder(run, tmp_path):
+    (tmp_path / "in").mkdir()
+    for name in ("a.pdf", "b.pdf"):
+        (tmp_path / "in" / name).write_bytes(LEASE_PDF)
+    done = run("compare", "lease.pdf", "in", "--report", "in/a.pdf")
+    assert (done.returncode, (tmp_path / "in/a.pdf").read_bytes()) == (2, LEASE_PDF)
+
+
 def test_a_quiet_result_still_says_that_it_is_partial(run):
     done = run("compare", "lease.pdf", "same.jpg", "--quiet", "--ignore", "0,0,0.5,0.1")
     assert done.stdout == "same.jpg: match (partial)\n"

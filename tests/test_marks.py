@@ -1,11 +1,12 @@
 """Pen that only marks a page, and pen that alters what it says."""
 
 import cv2
-from paper import LEASE, LEASE_PDF, kinds, reworded, rng, scan, sheet
+import pytest
+from paper import LEASE, LEASE_PDF, kinds, pages, reworded, rng, scan, sheet
 from PIL import ImageFont
 
 from scanproof.pixels import Rect
-from scanproof.simulation import pen
+from scanproof.simulation import captures, pen
 from scanproof.simulation.demo import box_of
 
 
@@ -40,6 +41,18 @@ def test_words_that_are_struck_out_are_overwritten(compare):
     result = compare(LEASE_PDF, written_on(sheet(), strokes))
     assert (result.verdict, kinds(result)) == ("changed", ["overwritten"])
     assert "month, in advance" in result.findings[0].original_text
+
+
+@pytest.mark.parametrize("words", ["month,", "a month, in advance, until 30 June"])
+@pytest.mark.parametrize("thickness_px", [1, 2, 4])
+def test_a_ruled_line_through_words_is_a_change_either_way(compare, words, thickness_px):
+    page, box = pages(LEASE_PDF)[0].copy(), box_of(LEASE_PDF, words)
+    page[box.top + 20 : box.top + 20 + thickness_px, box.left : box.right] = 0
+    result = compare(LEASE_PDF, scan(captures.printed(page, rng())))
+    assert result.verdict == "changed"
+    assert "month," in result.findings[0].original_text
+    if thickness_px > 1:
+        assert compare(page, scan(sheet())).verdict == "changed"
 
 
 def test_a_zero_added_by_pen_changes_the_page(compare):

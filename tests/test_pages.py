@@ -1,12 +1,23 @@
 """Pages are paired by content."""
 
+import io
+
 import numpy as np
+import pikepdf
 import pytest
-from paper import LEASE_PDF, LONG, LONG_PDF, reworded, scan, scans
+from paper import LEASE, LEASE_PDF, LONG, LONG_PDF, reworded, scan, scans
 
 import scanproof
 
 BLANK = scan(np.ones((3300, 2550), np.float32))
+
+
+def joined(pdfs):
+    whole, output = pikepdf.new(), io.BytesIO()
+    parts = [pikepdf.open(io.BytesIO(pdf)) for pdf in pdfs]
+    whole.pages.extend(part.pages[0] for part in parts)
+    whole.save(output)
+    return output.getvalue()
 
 
 def partners(result):
@@ -49,6 +60,14 @@ def test_a_changed_page_out_of_order_finds_its_original(compare):
 )
 def test_blank_documents_never_match(compare, original, returned, verdict):
     assert compare(original, returned).verdict == verdict
+
+
+@pytest.mark.parametrize("order", [(3, 2, 1, 0), (0, 2, 3, 1), (0, 2, 3)])
+def test_pages_from_one_template_find_their_own_originals(compare, order):
+    versions = [reworded(LEASE, "3,850", amount) for amount in ("1,100", "2,200", "4,400", "7,700")]
+    result = compare(joined(versions), joined([versions[index] for index in order]))
+    assert (partners(result), result.findings) == ([index + 1 for index in order], [])
+    assert result.missing_pages == (() if 1 in order else (2,))
 
 
 def test_chosen_pages_make_the_result_partial(compare):

@@ -54,7 +54,7 @@ def compare(
     from scanproof.workers import Workers
 
     chosen = None if pages is None else options.page_numbers(pages)
-    files = list(_files(scans, original, report, quiet))
+    files = list(_files(scans, original, quiet))
     documents: list[Input | list[Input]] = [[*files]] if one_document else [*files]
     with Workers(jobs) as workers:
         from rich.console import Console
@@ -92,14 +92,15 @@ def complain(message: str) -> None:
     print(f"scanproof: {inert(message)}", file=sys.stderr)
 
 
-def _files(paths: list[str], original: str, report: Path | None, quiet: bool) -> Iterator[str]:
-    not_scans = {Path(path).resolve() for path in (original, report) if path}
+def _files(paths: list[str], original: str, quiet: bool) -> Iterator[str]:
     for path in paths:
         if not Path(path).is_dir():
             yield path
             continue
         documents, strays = documents_in(Path(path))
-        documents = [document for document in documents if document.resolve() not in not_scans]
+        documents = [
+            document for document in documents if document.resolve() != Path(original).resolve()
+        ]
         if not documents:
             raise ScanproofError(f"the folder {path} holds no scans", "Check the path.")
         if strays and not quiet:
@@ -110,7 +111,10 @@ def _files(paths: list[str], original: str, report: Path | None, quiet: bool) ->
 def _asked_for_password(checker: "Checker", files: list[str]) -> str | None:
     if not sys.stdin.isatty() or not (locked := checker.first_locked(files)):
         return None
-    return str(typer.prompt(f"Password for {locked!r}", hide_input=True, err=True))
+    try:
+        return str(typer.prompt(f"Password for {locked!r}", hide_input=True, err=True))
+    except typer.Abort:  # Typer would exit with 1, which means `changed`
+        raise typer.Exit(130) from None
 
 
 @contextmanager

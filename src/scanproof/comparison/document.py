@@ -131,7 +131,7 @@ def _page_notes(pages: Sequence[PageResult], left_out: list[int]) -> list[str]:
     if order != sorted(order):
         notes.append(f"The scan has the original's pages in another order: {page_list(order)}.")
     if blank := [page.number for page in pages if page.verdict is Verdict.BLANK]:
-        notes.append(f"Blank in the scan: {page_list(blank)}.")
+        notes.append(f"Blank, or with only a few characters in the margin: {page_list(blank)}.")
     if left_out:
         notes.append(f"Not looked for: {page_list(left_out)} of the original.")
     return notes

@@ -40,13 +40,14 @@ class Explainer:
         signatures = [field for field in returned.fields if field.is_signature]
         for field in (*self._original.content.fields, *signatures):
             area = self._page.part(field.box).grown(6)
+            kinds = [Kind.ADDED, Kind.MARK] + [Kind.OVERWRITTEN, Kind.REPLACED] * field.is_tick_box
             entries = [
                 d
                 for d in differences
-                if d.kind in (Kind.ADDED, Kind.MARK) and d.box.within(area).area > 0.7 * d.box.area
+                if d.kind in kinds and d.box.within(area).area > 0.7 * d.box.area
             ]
             value = self._entry(field, returned)
-            is_typed = value or any(entry.kind is Kind.ADDED for entry in entries)
+            is_typed = value or any(entry.kind is not Kind.MARK for entry in entries)
             # More added to a value that the sender filled in changes that value.
             was_empty = field.is_signature or field.value in ("", "Off")
             if entries and is_typed and was_empty:

@@ -36,7 +36,7 @@ def overwriting(layout: Layout, mark: Mark) -> Difference | None:
         return None
     hidden = [word for word in words if mark.ink_in(word).sum() > _HIDDEN_SHARE * word.area]
     if struck := _struck_out(mark, words) or hidden:
-        return Difference(Kind.OVERWRITTEN, Rect.around(struck), mark.score, "Struck out by pen")
+        return Difference(Kind.OVERWRITTEN, Rect.around(struck), mark.score, "Struck out")
     extended = (word for word in words if mark.ink.any() and _is_extended(layout, mark, word))
     if word := next(extended, None):
         box = Rect.around([word, mark.box])

@@ -19,6 +19,7 @@ from scanproof.comparison.overlay import Overlay, overlay
 from scanproof.comparison.print_changes import by_phrase, print_changes
 from scanproof.comparison.reflow.flow import Flow
 from scanproof.comparison.reflow.resetting import Resetting, set_again
+from scanproof.comparison.strikes import strikes
 from scanproof.comparison.tints import likest_mixture, reveal
 from scanproof.comparison.warp import Scan
 from scanproof.documents import reading
@@ -124,6 +125,13 @@ def _differences(
     marks, changes = pen_marks(seen, print_changes(seen))
     marks = [mark for mark in marks if not is_blemish(seen, mark)]
     changes = [change for change in changes if not is_blemish(seen, change)]
+    struck = strikes(seen.pair)
+    marks = [mark for mark in marks if not _lies_in(mark, struck)]
+    marks += [
+        line
+        for line in struck
+        if not _lies_in(line, [d for d in marks if d.kind is Kind.OVERWRITTEN])
+    ]
     misleading = coverage.unfollowed(seen, changes, alignment) + coverage.ghosts(seen, changes)
     misleading += coverage.smeared(seen, changes) + coverage.cut_off(seen)
     misleading += coverage.too_small(seen, alignment)

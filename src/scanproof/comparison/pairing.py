@@ -16,8 +16,9 @@ from scanproof.errors import WorkerError
 from scanproof.workers import Workers
 
 _LEAST_LIKENESS = 0.3  # another page with the same letterhead has less
-_FEWEST_CANDIDATES, _MOST_CANDIDATES = 3, 8
-_RIVAL_VOTES = 0.75  # of the leader's: pages from one template
+_FOUND = 0.7  # likeness of the right page, or of another from its template
+_BLIND_CANDIDATES, _MOST_CANDIDATES = 4, 12  # tried while none is found, and in all
+_RIVAL_VOTES = 0.6  # of the leader's: pages from one template
 _SCANS_A_VOTE = 200
 
 
@@ -71,16 +72,16 @@ class Pairer:
             [s for s, sketch in result.scan_sketches.items() if not sketch.is_blank],
             [o for o, sketch in result.original_sketches.items() if not sketch.is_blank],
         )
-        for rank in range(_MOST_CANDIDATES):
-            scans, originals = self._unpaired()
-            wanted = [
-                (scan, ranked[scan][rank][1])
-                for scan in scans
-                if rank < len(ranked.get(scan, ()))
-                and ranked[scan][rank][1] in originals
-                and self._is_worth_trying(scan, ranked[scan], rank)
-            ]
-            self._compare([p for p in wanted if not self._outcomes.get(p)], thorough=True)
+        tried: dict[int, list[int]] = {scan: [] for scan in ranked}
+        for _ in range(_MOST_CANDIDATES):
+            scans, free = self._unpaired()
+            wanted = []
+            for scan in (scan for scan in scans if scan in ranked):
+                candidate = self._next_candidate(scan, ranked[scan], set(free), tried[scan])
+                if candidate is not None:
+                    tried[scan].append(candidate)
+                    wanted.append((scan, candidate))
+            self._compare([pair for pair in wanted if not self._outcomes.get(pair)], thorough=True)
             self._assign(intact_only=True)
         self._assign(intact_only=False)
 
@@ -102,11 +103,25 @@ class Pairer:
             for scan, tally in zip(scans, tallies, strict=True)
         }
 
-    def _is_worth_trying(self, scan: int, ranked: list[tuple[int, int]], rank: int) -> bool:
-        is_rival = ranked[rank][0] >= _RIVAL_VOTES * ranked[0][0]
-        tried = [self._outcomes.get((scan, original)) for _, original in ranked[:rank]]
-        is_found = any(outcome and outcome.likeness > 0.7 for outcome in tried)
-        return is_rival or (rank < _FEWEST_CANDIDATES and not is_found)
+    def _next_candidate(
+        self, scan: int, ranked: list[tuple[int, int]], free: set[int], tried: list[int]
+    ) -> int | None:
+        options = [(votes, o) for votes, o in ranked if o in free and o not in tried]
+        if not options:
+            return None
+        outcomes = {original: self._outcomes.get((scan, original)) for original in tried}
+        found = [o for o, outcome in outcomes.items() if outcome and outcome.likeness > _FOUND]
+        bar = max(votes for votes, o in ranked if o in found) if found else options[0][0]
+        rivals = [original for votes, original in options if votes >= _RIVAL_VOTES * bar]
+        if not rivals or (not found and len(tried) >= _BLIND_CANDIDATES):
+            return None
+        # Votes cannot tell pages from one template apart, so the pages around it get a say.
+        partners = self._result.partners
+        guesses = [scan, len(self.originals) - 1 - scan]
+        if partners:
+            nearest = min(partners, key=lambda other: (abs(other - scan), other))
+            guesses = [partners[nearest][0] + way * (scan - nearest) for way in (1, -1)]
+        return min(rivals, key=lambda o: (min(abs(o - guess) for guess in guesses), abs(o - scan)))
 
     def _compare(self, pairs: list[tuple[int, int]], *, thorough: bool) -> None:
         running: dict[Future[PageOutcome | None], tuple[int, int]] = {}

@@ -15,6 +15,8 @@ from scanproof.pixels import Array, Grey
 _FEWEST_PIXELS = 500_000  # a sheet at 75 dpi
 _SHARP = 0.5  # of a stroke's contrast, gained within three pixels
 _DESCRIPTOR_BYTES = 32
+_FAR_BITS, _TIE_BITS = 50, 6
+_MOST_TWINS = 24
 _LSH_INDEX = {"algorithm": 6, "table_number": 8, "key_size": 18, "multi_probe_level": 1}
 
 
@@ -34,16 +36,25 @@ def votes(originals: list[Sketch], scans: list[Sketch]) -> list[list[int]]:
     """For each scan, how many of its landmarks have their closest match on each original."""
     known = [_descriptors(original) for original in originals]
     owners = np.repeat(np.arange(len(known)), [len(descriptors) for descriptors in known])
-    if len(owners) < 2:
+    if len(owners) < _MOST_TWINS:
         return [[0] * len(originals) for _ in scans]
     cv2.setRNGSeed(0)
     matcher = cv2.FlannBasedMatcher(dict(_LSH_INDEX), {})
     matcher.add([np.vstack(known)])
     tallies = []
     for scan in scans:
-        found = matcher.match(_descriptors(scan)) if scan.descriptors else []
-        close = [match.trainIdx for match in found if match.distance < 50]
-        tallies.append(np.bincount(owners[close], minlength=len(originals)).tolist())
+        found = matcher.knnMatch(_descriptors(scan), _MOST_TWINS) if scan.descriptors else []
+        # Pages from one template share their landmarks, and must share the votes.
+        voters = [
+            owner
+            for matches in found
+            for owner in {
+                owners[match.trainIdx]
+                for match in matches
+                if match.distance < min(_FAR_BITS, matches[0].distance + _TIE_BITS)
+            }
+        ]
+        tallies.append(np.bincount(voters, minlength=len(originals)).tolist())
     return tallies
 
 

@@ -16,7 +16,11 @@ _PLAIN_AND_QUOTING = {
 
 def described(kind: Kind, quote: str | None, message: str = "") -> str:
     if message:
-        return f"{message}: “{quote}”" if quote and kind is Kind.OVERWRITTEN else message
+        return (
+            f"{message}: “{quote}”"
+            if quote and kind in (Kind.OVERWRITTEN, Kind.REMOVED)
+            else message
+        )
     plain, quoting = _PLAIN_AND_QUOTING[kind]
     return quoting.format(quote) if quote else plain
 

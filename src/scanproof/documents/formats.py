@@ -25,7 +25,7 @@ def format_of(path: Path) -> Format | None:
     if _IMAGE.match(start):
         return Format.IMAGE
     if start.startswith(b"PK\3\4"):
-        return Format.OFFICE if _is_text_document(path) else None
+        return Format.OFFICE if _is_text_document(path, start) else None
     return Format.PDF if b"%PDF-" in start else None
 
 
@@ -46,14 +46,14 @@ def _is_meant_as_document(path: Path) -> bool:
         return True
 
 
-def _is_text_document(path: Path) -> bool:
+def _is_text_document(path: Path, start: bytes) -> bool:
     import zipfile
 
     try:
         with zipfile.ZipFile(path) as archive:
             return bool({"word/document.xml", "content.xml"} & set(archive.namelist()))
-    except zipfile.BadZipFile:
-        return False
+    except zipfile.BadZipFile:  # cut off; the first entry still tells what it was
+        return bool(re.search(rb"Content_Types|_rels/|word/|opendocument", start))
 
 
 def _natural_order(path: Path) -> list[str | int]:

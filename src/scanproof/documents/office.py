@@ -46,8 +46,10 @@ def converted(source: Source, scratch: Path) -> tuple[Source, tuple[str, ...]]:
     notes = [f"{source.name} was laid out by LibreOffice, which may break lines differently."]
     if _TRACKED_CHANGE.search(markup):
         notes.append(f"{source.name} has tracked changes, and was compared with them showing.")
-    if fonts := _fonts_not_in(pdf, markup):
-        notes.append(f"Fonts that {source.name} names were substituted or unused: {fonts}.")
+    if fonts := _missing_fonts(pdf, markup):
+        notes.append(
+            f"Fonts that {source.name} names are missing here, and were substituted wherever it uses them: {fonts}."
+        )
     return replace(source, path=pdf), tuple(notes)
 
 
@@ -64,7 +66,7 @@ def _markup(source: Source) -> tuple[str, str]:
                 raise LimitError(f"{source.name} is too long to convert", _EXPORT_INSTEAD)
             markup = b"".join(map(archive.read, parts)).decode(errors="replace")
     except zipfile.BadZipFile as error:
-        raise UnreadableError(f"{source.name} is damaged", _EXPORT_INSTEAD) from error
+        raise UnreadableError(f"{source.name} is damaged or cut off", _EXPORT_INSTEAD) from error
     return markup, ".docx" if is_docx else ".odt"
 
 
@@ -95,11 +97,15 @@ def _run(source: Source, command: list[str]) -> None:
             raise LimitError(cause, _EXPORT_INSTEAD) from error
 
 
-def _fonts_not_in(pdf: Path, markup: str) -> str:
+def _missing_fonts(pdf: Path, markup: str) -> str:
     def plain(name: str) -> str:
         return re.sub(r"[\W\d]", "", name).casefold()
 
-    embedded = plain(
+    lister = shutil.which("fc-list")  # knows of installed fonts that the text does not use
+    installed = (
+        subprocess.run([lister, ":", "family"], capture_output=True).stdout if lister else b""
+    )
+    known = plain(installed.decode(errors="replace")) + plain(
         b" ".join(re.findall(rb"/BaseFont ?/(\S+)", pdf.read_bytes())).decode("latin1")
     )
-    return ", ".join(sorted({n for n in _FONT_NAME.findall(markup) if plain(n) not in embedded}))
+    return ", ".join(sorted({n for n in _FONT_NAME.findall(markup) if plain(n) not in known}))

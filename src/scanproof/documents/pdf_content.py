@@ -33,6 +33,7 @@ class FormField:
     value: str
     box: Fractions
     is_signature: bool
+    is_tick_box: bool
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ def _fields(page: pdfium.PdfPage) -> Iterator[FormField]:
                 _wide_text(raw.FPDFAnnot_GetFormFieldValue, form, widget),
                 _fractions(page, rect.left, rect.bottom, rect.right, rect.top),
                 kind == raw.FPDF_FORMFIELD_SIGNATURE,
+                kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON),
             )
         raw.FPDFPage_CloseAnnot(widget)
 

@@ -8,10 +8,12 @@ from scanproof.pixels import Rect
 
 
 def is_tick_box(layout: Layout, glyph: Rect) -> bool:
-    """A square, a circle or a wide oval with an empty middle."""
+    """A square, a circle or a wide oval with nothing in it."""
     if glyph.height < 0.8 * layout.letter_px or not 0.85 < glyph.width / glyph.height < 2.5:
         return False
     outline = layout.ink[glyph.window]
+    if outline.mean() > 0.9:  # shaded inside
+        return True
     near = cv2.dilate(outline, square(3))
     is_symmetric = min(near[::-1][outline > 0].mean(), near[:, ::-1][outline > 0].mean()) > 0.95
     middle = Rect.of(outline).grown(-glyph.width // 4, -glyph.height // 4)
