@@ -1,6 +1,7 @@
 """Pen that only marks a page, and pen that alters what it says."""
 
 import cv2
+import numpy as np
 import pytest
 from paper import LEASE, LEASE_PDF, kinds, pages, reworded, rng, scan, sheet
 from PIL import ImageFont
@@ -53,6 +54,13 @@ def test_a_ruled_line_through_words_is_a_change_either_way(compare, words, thick
     assert "month," in result.findings[0].original_text
     if thickness_px > 1:
         assert compare(page, scan(sheet())).verdict == "changed"
+
+
+def test_one_stroke_added_to_a_digit_changes_the_page(compare):
+    original = reworded(LEASE, "$3,850.00", "$3,150.00")
+    one = box_of(original, "150")
+    bar = np.array([[one.left - 8, one.top + 2], [one.left + 14, one.top + 1]])
+    assert compare(original, written_on(sheet(original), [bar])).verdict == "changed"
 
 
 def test_a_zero_added_by_pen_changes_the_page(compare):

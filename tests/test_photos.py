@@ -1,6 +1,7 @@
 """Phone photos, and captures that are too poor to vouch for."""
 
 import cv2
+import numpy as np
 import pytest
 from paper import LEASE, LEASE_PDF, fractions_of, kinds, overlap, reworded, rng, scan, scans, sheet
 
@@ -20,7 +21,9 @@ def test_a_digit_is_found_on_a_curled_sheet(compare):
 
 def test_a_blurred_part_is_unchecked_and_says_what_to_do(compare):
     printed, part = sheet(), box_of(LEASE_PDF, "$3,850.00").grown(300, 150).window
-    printed[part] = cv2.GaussianBlur(printed, (0, 0), 6)[part]
+    defocus = np.zeros_like(printed)
+    defocus[part] = 1
+    printed += cv2.blur(defocus, (151, 151)) * (cv2.GaussianBlur(printed, (0, 0), 6) - printed)
     result = compare(LEASE_PDF, scan(printed))
     assert result.verdict == "inconclusive"
     (over_amount,) = [f for f in result.findings if overlap(f.original_box, fractions_of("$3,850"))]

@@ -99,4 +99,9 @@ class Rect(NamedTuple):
         )
 
     def overlaps(self, other: "Rect") -> bool:
-        return self.within(other).area > 0
+        return (
+            self.top < other.bottom
+            and other.top < self.bottom
+            and self.left < other.right
+            and other.left < self.right
+        )

@@ -1,5 +1,6 @@
 """A supervised pool of processes: a crash or a time-out fails one task and no other."""
 
+import ctypes
 import os
 import signal
 import sys
@@ -16,6 +17,7 @@ from scanproof.errors import ScanproofError, WorkerError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 class Workers:
@@ -78,6 +80,10 @@ def _prepare_worker() -> None:
     # The cores are shared out by page, so threads inside a worker would only compete.
     for library in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ[library] = "1"
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        # glibc would hand every page-sized array back to the kernel, and fault it in again.
+        mallopt(_M_MMAP_THRESHOLD, 32 * 1024**2)
+        mallopt(_M_TRIM_THRESHOLD, 256 * 1024**2)
 
 
 class _Process(SpawnProcess):

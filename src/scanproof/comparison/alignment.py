@@ -22,6 +22,8 @@ _GOOD_PATCH = 0.6  # correlation; unrelated text seldom reaches it
 _WORTH_UNFOLDING = 0.2
 _SETTLED = 0.65  # of the patches found; a better placement is then not worth looking for
 _FEWEST_PATCHES = 3
+# A page number or a corner mark may be far from where the rest of the page predicts it.
+_LONE_DISTANCE, _LONE_RADIUS = 200, 18
 _NEARLY_BLANK = 30  # patches; dust and holes give no more
 
 
@@ -118,6 +120,9 @@ def _followed(warp: Warp, texture: Array, anchors: Array, scan: Scan, paper: _Pa
         seen = _texture_through(warp, scan, texture)
         radius = paper.radii[min(turn, 1)]
         offsets, scores = patches.find_patches(texture, seen, anchors, radius)
+        if turn and (lone := _far_from(anchors, best.found)).any():
+            wide = patches.find_patches(texture, seen, anchors[lone], _LONE_RADIUS)
+            offsets[lone], scores[lone] = wide
         found = scores > _GOOD_PATCH
         if not found.any():
             break
@@ -146,6 +151,11 @@ def _unfolded(fit: _Fit, texture: Array, anchors: Array, scan: Scan) -> _Fit:
             break
         fit = further
     return fit
+
+
+def _far_from(anchors: Array, found: Mask) -> Mask:
+    distances = np.linalg.norm(anchors[:, None] - anchors[found], axis=2)
+    return np.asarray(distances.min(axis=1, initial=np.inf) > _LONE_DISTANCE)
 
 
 def _lost_together(anchors: Array, found: Mask) -> Array:

@@ -37,7 +37,12 @@ def illegible(seen: Observation, alignment: Alignment) -> list[Difference]:
         if (scores > _CERTAIN).sum() >= _FEWEST_CELLS:
             box = cells.scaled(CELL_PX).grown(CELL_PX)
             reason = _why_illegible(seen, box, alignment)
-            parts.append(Difference(Kind.UNCHECKED, box, float(scores.max()), reason))
+            part = Difference(Kind.UNCHECKED, box, float(scores.max()), reason)
+            # No scanner loses black print without a trace while it shows the rest of the page.
+            is_blank = np.percentile(seen.pair.scan[box.window], 2) > 235
+            if is_blank and seen.pair.is_flat and seen.pair.original[box.window].min() < 80:
+                part = Difference(Kind.REMOVED, box, part.score)
+            parts.append(part)
     return parts
 
 
@@ -90,7 +95,8 @@ def smeared(seen: Observation, changes: list[Difference]) -> list[Difference]:
             ).item()
             for share in _BLURS
         )
-        if max(soft) > max(sharp, _EXPLAINED) and np.ptp(scan[inner]) < 0.7 * np.ptp(clean[inner]):
+        contrast = np.ptp(scan[inner]) / (np.ptp(clean[inner]) + 1)
+        if max(soft) > max(sharp, _EXPLAINED) and 0.1 < contrast < 0.7:
             found.append(Difference(Kind.UNCHECKED, change.box.grown(8), 1.0, _BLURRED))
     return found
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from scanproof.comparison.closer_looks import look_again
 from scanproof.layout.glyphs import components
 from scanproof.layout.ink import square
 from scanproof.networks import runner
@@ -15,9 +16,6 @@ from scanproof.pixels import Array, Grey, Mask, Rect
 _CELLS_A_STRIDE = STRIDE_PX // CELL_PX
 _CONTEXT_STRIDES = 2  # a letter on each side
 _LARGEST_PIECE_STRIDES = 2500  # keeps the network's working memory near 100 MB
-_DOUBTFUL = 0.12  # from here on a spot gets further looks
-_LOOK_PX = 96
-_MOST_LOOKS = 150
 
 
 def gather_evidence(original: Grey, scan: Grey, suspect: Mask) -> Array:
@@ -31,7 +29,7 @@ def gather_evidence(original: Grey, scan: Grey, suspect: Mask) -> Array:
         cells = evidence[:, *kept.scaled(_CELLS_A_STRIDE).window]
         inner = kept.shifted(-piece.left, -piece.top).scaled(_CELLS_A_STRIDE)
         np.maximum(cells, answer[:, *inner.window], out=cells)
-    _look_again(original, scan, evidence[Evidence.DIFFERS])
+    look_again(original, scan, evidence[Evidence.DIFFERS])
     return evidence
 
 
@@ -57,20 +55,3 @@ def _pieces(suspect: Mask, within: Rect) -> Iterator[Rect]:
             halves = box._replace(bottom=y), box._replace(top=y)
         for half in halves:
             yield from _pieces(suspect, half)
-
-
-def _look_again(original: Grey, scan: Grey, differs: Array) -> None:
-    """Average in mirrored and shifted views of each small spot: edits stay, and accidents fade."""
-    spots = components(cv2.dilate((differs > _DOUBTFUL).view(np.uint8), square(3)))
-    spots = [s for s in spots if max(s.width, s.height) <= 12 and differs[s.window].max() < 0.995]
-    side = _LOOK_PX // CELL_PX
-    for spot in sorted(spots, key=lambda s: differs[s.window].max())[-_MOST_LOOKS:]:
-        views = [differs[spot.window]]
-        for shift, step in ((0, -1), (1, 1), (2, -1)):
-            x, y = (int(edge) - side // 2 + shift for edge in spot.centre)
-            x, y = np.clip((x, y), 0, np.subtract(differs.shape[::-1], side)).tolist()
-            window = Rect.sized(x, y, side, side).scaled(CELL_PX).window
-            pair = pair_channels(original[window], scan[window])[None, ..., ::step]
-            answer = runner.run(Network.PAIR, np.ascontiguousarray(pair))[0, Evidence.DIFFERS]
-            views.append(answer[:, ::step][spot.shifted(-x, -y).window])
-        differs[spot.window] = np.mean(views, axis=0)

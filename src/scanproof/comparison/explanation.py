@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cached_property
 
 from scanproof.comparison.differences import Difference
-from scanproof.comparison.original import Original
-from scanproof.documents.pdf_content import Character, Content, FormField
+from scanproof.documents import reading
+from scanproof.documents.pdf_content import Character, FormField
+from scanproof.documents.source import Page
 from scanproof.documents.words import joined
 from scanproof.pixels import Rect
 from scanproof.verdicts import Kind
@@ -17,9 +19,12 @@ _FEWEST_REPEATS = 3
 class Explainer:
     """`page` is where the original lies in the frame that boxes are given in."""
 
-    def __init__(self, original: Original, page: Rect) -> None:
+    def __init__(self, original: Page, page: Rect) -> None:
         self._original, self._page = original, page
-        self._characters = [(page.part(c.box), c) for c in original.content.characters]
+
+    @cached_property
+    def _characters(self) -> list[tuple[Rect, Character]]:
+        return [(self._page.part(c.box), c) for c in reading.characters(self._original)]
 
     def quote(self, box: Rect, kind: Kind) -> str | None:
         """The original's words at a box; for an addition, the word that it touches."""
@@ -35,10 +40,11 @@ class Explainer:
         text = joined(words.values())
         return (text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…") or None
 
-    def with_fields(self, differences: list[Difference], returned: Content) -> list[Difference]:
+    def with_fields(self, differences: list[Difference], returned: Page) -> list[Difference]:
         """Print added inside a form field is an entry, and inside a signature field a mark."""
-        signatures = [field for field in returned.fields if field.is_signature]
-        for field in (*self._original.content.fields, *signatures):
+        filled = reading.content(returned).fields
+        signatures = [field for field in filled if field.is_signature]
+        for field in (*reading.content(self._original).fields, *signatures):
             area = self._page.part(field.box).grown(6)
             kinds = [Kind.ADDED, Kind.MARK] + [Kind.OVERWRITTEN, Kind.REPLACED] * field.is_tick_box
             entries = [
@@ -46,7 +52,7 @@ class Explainer:
                 for d in differences
                 if d.kind in kinds and d.box.within(area).area > 0.7 * d.box.area
             ]
-            value = self._entry(field, returned)
+            value = self._entry(field, filled, returned) if entries else None
             is_typed = value or any(entry.kind is not Kind.MARK for entry in entries)
             # More added to a value that the sender filled in changes that value.
             was_empty = field.is_signature or field.value in ("", "Off")
@@ -64,6 +70,8 @@ class Explainer:
     def with_fonts(self, differences: list[Difference]) -> list[Difference]:
         """A letter that differs wherever it stands, in a font that we had to guess, is no edit."""
         changes = [d for d in differences if d.kind in (Kind.REPLACED, Kind.ADDED, Kind.REMOVED)]
+        if not changes:
+            return differences
         touched = {d: self._at(d.box, touching=d.kind is Kind.ADDED) for d in changes}
         differing = Counter(
             (c.substituted_font, c.text) for c in {c for found in touched.values() for c in found}
@@ -96,15 +104,17 @@ class Explainer:
         return [
             character
             for rect, character in self._characters
-            if rect.within(box).area > least * min(rect.area, box.area)
+            if rect.top < box.bottom
+            and rect.bottom > box.top
+            and rect.within(box).area > least * min(rect.area, box.area)
         ]
 
-    def _entry(self, field: FormField, returned: Content) -> str | None:
-        if twin := next((f for f in returned.fields if f.name == field.name), None):
+    def _entry(self, field: FormField, filled: tuple[FormField, ...], returned: Page) -> str | None:
+        if twin := next((f for f in filled if f.name == field.name), None):
             return None if twin.value == "Off" else twin.value or None
         area = self._page.part(field.box)  # e-signing services flatten fields into page text
         words: dict[int, str] = {}
-        for character in returned.characters:
+        for character in reading.characters(returned):
             if self._page.part(character.box).overlaps(area):
                 words[character.word] = words.get(character.word, "") + character.text
         return joined(words.values()) or None

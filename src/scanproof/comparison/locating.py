@@ -34,7 +34,7 @@ class Locator:
 
     def explainer(self, offset: int) -> Explainer:
         if offset not in self._explainers:
-            self._explainers[offset] = Explainer(self._source(offset), self._page(offset))
+            self._explainers[offset] = Explainer(self._source(offset).page, self._page(offset))
         return self._explainers[offset]
 
     def is_ignored(self, difference: Difference) -> bool:

@@ -9,9 +9,8 @@ import cv2
 from scanproof import limits
 from scanproof.comparison.tints import revealed
 from scanproof.documents import reading
-from scanproof.documents.pdf_content import Content
 from scanproof.documents.source import Page
-from scanproof.layout.glyphs import sampled_letter_height
+from scanproof.layout.glyphs import body_letter_height, sampled_letter_height
 from scanproof.layout.ink import resized
 from scanproof.layout.landmarks import Landmarks, quick_landmarks, thorough_landmarks
 from scanproof.layout.segmentation import Layout, segment
@@ -42,10 +41,6 @@ class Original:
         return segment(self.image)
 
     @cached_property
-    def content(self) -> Content:
-        return reading.content(self.page)
-
-    @cached_property
     def neighbours(self) -> dict[int, "Original"]:
         """The pages before and after, by their offset."""
         return {
@@ -64,12 +59,17 @@ def _at_working_size(page: Page) -> tuple[Grey, list[Rect]]:
     colour = sheet_sized(reading.render(page, colour=True))
     image = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
     letter_px = sampled_letter_height(image)
-    if letter_px and not _SMALLEST_LETTER_PX <= letter_px <= _LARGEST_LETTER_PX:
+    letter_px = body_letter_height(image) if _is_unusual(letter_px) else None
+    if letter_px and _is_unusual(letter_px):
         wanted = image.size * (_USUAL_LETTER_PX / letter_px) ** 2
         pixels = round(min(wanted, limits.PAGE_PIXEL_BUDGET))
         colour = _with_pixels(reading.render(page, pixels=pixels, colour=True), pixels)
         image = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
     return image, revealed(image, colour)
+
+
+def _is_unusual(letter_px: float | None) -> bool:
+    return letter_px is not None and not _SMALLEST_LETTER_PX <= letter_px <= _LARGEST_LETTER_PX
 
 
 def _with_pixels(image: Picture, pixels: int) -> Picture:

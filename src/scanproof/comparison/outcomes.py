@@ -36,6 +36,7 @@ class PageOutcome:
     """One scanned page against one page of the original."""
 
     likeness: float  # the share of the original's print that is there
+    agreement: float  # the share of its patches that were found in their place
     spots: tuple[Spot, ...] = ()
     absent: tuple[Stray, ...] = ()
     borrowed: tuple[Stray, ...] = ()

@@ -60,6 +60,7 @@ def overlay(original: Grey, scan: Scan, alignment: Alignment) -> Overlay:
             else 255
         )
         seen = cv2.convertScaleAbs(seen, alpha=255 / max(float(level), 1))
+        placed = _without_dropped_shading(placed, small_original, small_scan)
     return Overlay(placed, seen, area, page, captured, sheet, alignment.is_flat)
 
 
@@ -81,6 +82,16 @@ def _area(page: Rect, scan: Scan, alignment: Alignment) -> Rect:
     left, top = (edge // STRIDE_PX * STRIDE_PX for edge in area[:2])
     right, bottom = (-(-edge // STRIDE_PX) * STRIDE_PX for edge in area[2:])
     return Rect(left, top, right, bottom)
+
+
+def _without_dropped_shading(original: Grey, small_original: Grey, small_scan: Grey) -> Grey:
+    """Where the scanner turned shading white, so is the original's, and only print differs."""
+    light = _light(small_original)
+    shaded = (light > 150) & (light < 245)
+    if not shaded.any() or np.median(small_scan[shaded]) < 248:
+        return original
+    paper = paper_level(original, _WIDEST_STROKE_PX // 2)
+    return np.where(paper > 150, cv2.divide(original, paper, scale=255), original)
 
 
 def _is_paper(small: Grey) -> Mask:

@@ -80,6 +80,8 @@ def _struck_out(mark: Mark, words: list[Rect]) -> list[Rect]:
 
 def _is_extended(layout: Layout, mark: Mark, word: Rect) -> bool:
     """Pen of the print's own size, on its line, in the word or no further off than a letter."""
+    if mark.ink_in(word.grown(3)).sum() > 0.7 * mark.ink.sum():  # one stroke makes 十 into 千
+        return True
     stroke = Rect.sized(*cv2.boundingRect(mark.ink.view(np.uint8))).shifted(*mark.box[:2])
     height = max(word.height, layout.letter_px)
     is_level = abs(stroke.centre[1] - word.centre[1]) < 0.45 * height

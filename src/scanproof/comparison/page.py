@@ -27,7 +27,6 @@ from scanproof.documents.source import Page
 from scanproof.pixels import Rect
 from scanproof.verdicts import Kind, Verdict
 
-_CLOSE_AGREEMENT = 0.6
 _UNMISTAKABLE = 0.9  # such a difference is reported even where fine ones could not be seen
 _CHARACTER_PX = 40  # no single character of body text is wider
 _JBIG2_NOTE = (
@@ -42,12 +41,15 @@ def compare_page(
     scan_page: Page,
     original_page_count: int = 1,
     ignored: Sequence[Fractions] = (),
-    thorough: bool = True,
+    least_agreement: float = 0,
 ) -> PageOutcome | None:
-    """None if the scan does not show that page. Unless `thorough`, only a close likeness counts."""
+    """None if the scan does not show that page.
+
+    With `least_agreement`, pages that are less alike are given up after one quick look.
+    """
     original, scan = Original(original_page, original_page_count), Scan(reading.render(scan_page))
-    alignment = align(original, scan, thorough=thorough)
-    if alignment is None or (not thorough and alignment.agreement < _CLOSE_AGREEMENT):
+    alignment = align(original, scan, thorough=not least_agreement)
+    if alignment is None or alignment.agreement < least_agreement:
         return None
     outcome = _outcome(original, scan_page, scan, alignment, ignored)
     # In a photo, text that moved and paper that bent look alike, so both readings are tried.
@@ -77,14 +79,15 @@ def _outcome(
     absent = resetting.absent if resetting else []
     notes = [_REFLOW_NOTE] if resetting and resetting.has_flowed else []
     if differences:
-        returned = reading.content(scan_page)
         explainer = locator.explainer(0)
-        differences = explainer.with_fonts(explainer.with_fields(differences, returned))
+        differences = explainer.with_fonts(explainer.with_fields(differences, scan_page))
         differences = merged(differences, _are_one_unchecked_part)
-        if returned.has_jbig2 and any(d.kind.verdict is Verdict.CHANGED for d in differences):
+        is_changed = any(d.kind.verdict is Verdict.CHANGED for d in differences)
+        if is_changed and reading.content(scan_page).has_jbig2:
             notes.append(_JBIG2_NOTE)
     return PageOutcome(
         likeness=max(_confirmed_share(pair, differences + absent), 0.9 * alignment.agreement),
+        agreement=alignment.agreement,
         spots=tuple(locator.spot(d) for d in differences if not locator.is_ignored(d)),
         absent=tuple(locator.absent(word) for word in absent if not locator.is_ignored(word)),
         borrowed=tuple(locator.borrowed()),

@@ -18,7 +18,8 @@ from scanproof.workers import Workers
 _LEAST_LIKENESS = 0.3  # another page with the same letterhead has less
 _FOUND = 0.7  # likeness of the right page, or of another from its template
 _BLIND_CANDIDATES, _MOST_CANDIDATES = 4, 12  # tried while none is found, and in all
-_RIVAL_VOTES = 0.6  # of the leader's: pages from one template
+_CLOSE_AGREEMENT = 0.6
+_RIVAL_VOTES = 0.75  # of the leader's: pages from one template
 _SCANS_A_VOTE = 200
 
 
@@ -47,7 +48,7 @@ class Pairer:
         count = len(self.originals)
         sides = 2 if self.scan_page_count == 2 * count else 1  # blank backs, most likely
         in_order = [(s, s // sides) for s in self.scans if s % sides == 0 and s // sides < count]
-        self._compare(in_order, thorough=count == 1)
+        self._compare(dict.fromkeys(in_order, _CLOSE_AGREEMENT if count > 1 else 0))
         self._assign(intact_only=True)
         scans, originals = self._unpaired()
         if len(scans) == len(originals) == 1 and _is_plausible(
@@ -73,15 +74,20 @@ class Pairer:
             [o for o, sketch in result.original_sketches.items() if not sketch.is_blank],
         )
         tried: dict[int, list[int]] = {scan: [] for scan in ranked}
+        for (scan, original), outcome in self._outcomes.items():
+            if outcome and scan in tried:
+                tried[scan].append(original)
         for _ in range(_MOST_CANDIDATES):
             scans, free = self._unpaired()
-            wanted = []
+            wanted = {}
             for scan in (scan for scan in scans if scan in ranked):
                 candidate = self._next_candidate(scan, ranked[scan], set(free), tried[scan])
                 if candidate is not None:
+                    # Once a page is found, only a twin that fits about as well is worth the time.
+                    fits = [o.agreement - 0.08 for o in self._found(scan, tried[scan]).values()]
+                    wanted[scan, candidate] = max(fits, default=0)
                     tried[scan].append(candidate)
-                    wanted.append((scan, candidate))
-            self._compare([pair for pair in wanted if not self._outcomes.get(pair)], thorough=True)
+            self._compare(wanted)
             self._assign(intact_only=True)
         self._assign(intact_only=False)
 
@@ -109,9 +115,8 @@ class Pairer:
         options = [(votes, o) for votes, o in ranked if o in free and o not in tried]
         if not options:
             return None
-        outcomes = {original: self._outcomes.get((scan, original)) for original in tried}
-        found = [o for o, outcome in outcomes.items() if outcome and outcome.likeness > _FOUND]
-        bar = max(votes for votes, o in ranked if o in found) if found else options[0][0]
+        found = self._found(scan, tried)
+        bar = max((votes for votes, o in ranked if o in found), default=options[0][0])
         rivals = [original for votes, original in options if votes >= _RIVAL_VOTES * bar]
         if not rivals or (not found and len(tried) >= _BLIND_CANDIDATES):
             return None
@@ -123,13 +128,20 @@ class Pairer:
             guesses = [partners[nearest][0] + way * (scan - nearest) for way in (1, -1)]
         return min(rivals, key=lambda o: (min(abs(o - guess) for guess in guesses), abs(o - scan)))
 
-    def _compare(self, pairs: list[tuple[int, int]], *, thorough: bool) -> None:
+    def _found(self, scan: int, tried: list[int]) -> dict[int, PageOutcome]:
+        outcomes = {original: self._outcomes.get((scan, original)) for original in tried}
+        return {
+            o: outcome for o, outcome in outcomes.items() if outcome and outcome.likeness > _FOUND
+        }
+
+    def _compare(self, pairs: dict[tuple[int, int], float]) -> None:
+        """Each pair comes with the least agreement at which it is of interest."""
         running: dict[Future[PageOutcome | None], tuple[int, int]] = {}
-        for scan, original in pairs:
+        for (scan, original), bar in pairs.items():
             pages = self.originals[original], self.scans[scan]
             count, ignored = len(self.originals), self.ignored_on(original)
             if scan not in self._result.failures:
-                future = self.workers.submit(tasks.compare_page, *pages, count, ignored, thorough)
+                future = self.workers.submit(tasks.compare_page, *pages, count, ignored, bar)
                 running[future] = scan, original
         for future in as_completed(running):
             scan = running[future][0]

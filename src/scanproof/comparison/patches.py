@@ -14,13 +14,10 @@ _RIVAL_MARGIN = 0.06
 
 def texture(half: Grey) -> Array:
     """Strokes at even contrast, whatever the light, the ink and the tone behind them."""
-    image = half.astype(np.float32)
-    detail: Array = cv2.GaussianBlur(image, (5, 5), 0.8)
-    np.subtract(detail, cv2.blur(image, (9, 9)), out=detail)
-    contrast: Array = cv2.blur(np.abs(detail), (15, 15))
-    contrast += _FAINTEST_CONTRAST
-    detail /= contrast
-    return detail
+    fine, coarse = cv2.GaussianBlur(half, (5, 5), 0.8), cv2.blur(half, (9, 9))
+    contrast = cv2.blur(cv2.absdiff(fine, coarse), (15, 15)).astype(np.float32)
+    detail = cv2.subtract(fine, coarse, dtype=cv2.CV_32F)
+    return cv2.divide(detail, contrast + _FAINTEST_CONTRAST)
 
 
 def anchors(original: Array, most: int) -> Array:

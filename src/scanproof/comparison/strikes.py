@@ -16,6 +16,7 @@ from scanproof.verdicts import Kind
 _SHORTEST_PX = 31  # a word of two or three letters
 _BESIDE_PX = 4  # rows this far from the line are clear of it, and still within the letters
 _LEAST_CONTRAST = 28
+_DARKEST_PAPER = 150  # on a dark band, the gaps between light letters look like lines
 _DARK = 120  # a paler line of the original may be lost in any scan
 
 
@@ -51,6 +52,10 @@ def _lines_through_words(image: Grey, other: Grey, own_runs: Grey, other_runs: G
         view = box.grown(0, 3 * _BESIDE_PX)
         if view.within(Rect.of(image)) != view or box.height > 8 + box.width // 15:
             continue
+        near = box.grown(0, 2).window
+        on_bare_paper = cv2.subtract(cv2.erode(other[near], np.ones((5, 3), np.uint8)), image[near])
+        if on_bare_paper[2:-2].max() <= _LEAST_CONTRAST:  # the quick way out for nearly all
+            continue
         if _is_a_strike(image[view.window], other[view.window], unmatched[view.window]):
             lines.append(box)
     return lines
@@ -61,22 +66,27 @@ def _is_a_strike(image: Grey, other: Grey, unmatched: Grey) -> bool:
     strength = unmatched[margin:-margin]
     seen = np.flatnonzero(strength.max(axis=0) > _LEAST_CONTRAST)
     rows = np.interp(columns, seen, strength.argmax(axis=0)[seen]).round().astype(int) + margin
-    plain = cv2.GaussianBlur(other, (5, 5), 0.8).astype(int)
-    extra = plain - image
 
     def along(values: Grey, *offsets: int) -> Grey:
-        return np.array([values[rows + offset, columns] for offset in offsets])
+        return np.array([values[rows + offset, columns] for offset in offsets], int)
 
-    paper, ink = np.percentile(plain, [85, 3])
-    is_letter = plain < paper - 0.35 * (paper - ink)
-    above, below = (
-        along(is_letter, *range(side * 3, side * 8, side)).any(axis=0) for side in (-1, 1)
-    )
-    bare = ~along(is_letter, -1, 0, 1).any(axis=0)
-    if paper - ink < _LEAST_CONTRAST or (above & below).mean() < 0.2 or bare.mean() < 0.15:
+    paper, ink = np.percentile(other, [70, 3])
+    is_letter = other < paper - 0.3 * (paper - ink)
+    if paper < _DARKEST_PAPER or paper - ink < _LEAST_CONTRAST:
         return False
-    # Heavy toner darkens the rows beside it as much.
-    ridge = along(extra, -1, 0).max(axis=0) - along(extra, -_BESIDE_PX - 1, _BESIDE_PX).max(
-        axis=0
-    ).clip(0)
-    return bool(np.percentile(ridge[bare], 30) > _LEAST_CONTRAST)
+    above, below = (along(is_letter, *range(3 * s, 8 * s, s)).any(axis=0) for s in (-1, 1))
+    # Between letters, a line is a thin ridge. Toner that ran together is dark above or below too.
+    between = ~along(is_letter, *range(-2, 3)).any(axis=0)
+    beside = along(image, -_BESIDE_PX, _BESIDE_PX).min(axis=0)
+    ridge = beside - along(image, -1, 0).min(axis=0)
+    is_ridge = between & (ridge > _LEAST_CONTRAST)
+    is_unbroken = (paper - along(image, -1, 0, 1).min(axis=0))[between] > _LEAST_CONTRAST
+    # Heavy print can join the tops of digits, but only across gaps that are narrow at that height.
+    crosses_a_gap = np.convolve(is_ridge, np.ones(3), "valid").max() == 3
+    return bool(
+        crosses_a_gap
+        and (above & below).mean() > 0.25
+        and between.mean() > 0.08
+        and is_ridge.sum() >= max(6, 0.7 * between.sum())
+        and is_unbroken.mean() > 0.85
+    )

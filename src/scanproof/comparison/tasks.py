@@ -24,11 +24,15 @@ def is_locked(source: Source) -> bool:
 
 
 def compare_page(
-    original: Page, scan: Page, page_count: int, ignored: Sequence[Fractions], thorough: bool
+    original: Page,
+    scan: Page,
+    page_count: int,
+    ignored: Sequence[Fractions],
+    least_agreement: float,
 ) -> PageOutcome | None:
     from scanproof.comparison import page
 
-    return page.compare_page(original, scan, page_count, ignored, thorough)
+    return page.compare_page(original, scan, page_count, ignored, least_agreement)
 
 
 def sketch(page: Page) -> Sketch:

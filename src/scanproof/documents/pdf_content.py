@@ -38,7 +38,6 @@ class FormField:
 
 @dataclass(frozen=True)
 class Content:
-    characters: tuple[Character, ...] = ()
     fields: tuple[FormField, ...] = ()
     has_jbig2: bool = False
 
@@ -47,7 +46,12 @@ def read_content(page: Page) -> Content:
     with opened_page(page) as loaded:
         images = loaded.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
         has_jbig2 = any("JBIG2Decode" in image.get_filters() for image in images)
-        return Content(tuple(_characters(loaded)), tuple(_fields(loaded)), has_jbig2)
+        return Content(tuple(_fields(loaded)), has_jbig2)
+
+
+def read_characters(page: Page) -> list[Character]:
+    with opened_page(page) as loaded:
+        return list(_characters(loaded))
 
 
 def _characters(page: pdfium.PdfPage) -> Iterator[Character]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from scanproof import limits
 from scanproof.documents import pdf
 from scanproof.documents.formats import Format, format_of
-from scanproof.documents.pdf_content import Content, read_content
+from scanproof.documents.pdf_content import Character, Content, read_characters, read_content
 from scanproof.documents.source import Document, Page, Source
 from scanproof.errors import LimitError, UnreadableError
 from scanproof.pixels import WORKING_DPI, Picture
@@ -48,6 +48,11 @@ def render(page: Page, *, pixels: int = SHEET_PIXELS, colour: bool = False) -> P
 
 def content(page: Page) -> Content:
     return read_content(page) if format_of(page.source.path) is Format.PDF else Content()
+
+
+def characters(page: Page) -> list[Character]:
+    """The visible text, if the page has any as text."""
+    return read_characters(page) if format_of(page.source.path) is Format.PDF else []
 
 
 def _size_and_format(source: Source) -> tuple[int, Format]:

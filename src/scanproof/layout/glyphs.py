@@ -27,6 +27,17 @@ def letter_height(glyphs: list[Rect]) -> float | None:
     return float(np.percentile(heights, 60)) if len(heights) >= _FEWEST_LETTERS else None
 
 
+def body_letter_height(page: Grey) -> float | None:
+    """As `letter_height`, but by the amount of ink, so that dots and dashes have little say."""
+    pieces = components(dark_ink(page, 41) > 110, 10)
+    letters = sorted((g.height, g.area) for g in pieces if 0.4 < g.width / g.height < 2.5)
+    letters = letters[: round(0.97 * len(letters))]  # logos and pictures would have all the say
+    if len(letters) < _FEWEST_LETTERS:
+        return None
+    heights, areas = np.transpose(letters)
+    return float(heights[np.searchsorted(areas.cumsum(), 0.4 * areas.sum())])
+
+
 def sampled_letter_height(page: Grey) -> float | None:
     """`letter_height` from a few bands of the page, for a quarter of the time."""
     bands = page[np.arange(len(page)) % _SAMPLE_EVERY >= _SAMPLE_EVERY - _SAMPLE_ROWS]
