@@ -6,13 +6,14 @@ import numpy as np
 from scanproof.comparison.differences import Difference, in_cells
 from scanproof.comparison.observation import Observation
 from scanproof.layout.glyphs import components
-from scanproof.layout.ink import square
+from scanproof.layout.ink import dark_ink, square
 from scanproof.pixels import WORKING_DPI, Points, Rect
 from scanproof.verdicts import Kind
 
 _MM = WORKING_DPI / 25.4
 _LARGEST_SPECK_PX = 12
 _SURELY_A_DOT = 0.8  # printed full stops score far higher, and dust is common
+_STRAYING_PX = 20
 _HAIRLINE_PX = 2.1
 _HOLE_MM = 4.5, 9.5  # punches are 5.5 to 8 mm
 _STAPLE_MM = 8, 15
@@ -21,7 +22,11 @@ _MARGIN_MM = 25
 
 def is_blemish(seen: Observation, difference: Difference) -> bool:
     box = difference.box
-    if max(box.width, box.height) <= 20 and _is_a_lone_speck(seen, box):
+    if max(box.width, box.height) <= 20 and (
+        _is_a_lone_speck(seen, box) or _is_a_faded_dot(seen, box)
+    ):
+        return True
+    if not seen.pair.is_flat and difference.kind is Kind.MARK and _is_a_bent_rule(seen, box):
         return True
     if (
         difference.kind not in (Kind.ADDED, Kind.MARK)
@@ -31,7 +36,10 @@ def is_blemish(seen: Observation, difference: Difference) -> bool:
     page = seen.pair.page
     surely_paper = page.grown(-page.width // 40, -page.height // 40)  # the rest may be the desk
     is_outside = not seen.pair.is_flat and box.within(surely_paper).area < 0.7 * box.area
-    if (is_outside or _is_at_the_sheets_edge(seen, box)) and not _is_writing(seen, box):
+    is_beyond = is_outside and box.within(page).area < 0.5 * box.area
+    if (is_outside or _is_at_the_sheets_edge(seen, box)) and not _is_writing(
+        seen, box, scrawl=not is_beyond
+    ):
         return True
     ink = seen.new_ink(box.grown(2))
     points = cv2.findNonZero(ink.view(np.uint8))
@@ -62,7 +70,7 @@ def _is_at_the_sheets_edge(seen: Observation, box: Rect) -> bool:
     return not (inside and seen.pair.sheet[around.window].all())
 
 
-def _is_writing(seen: Observation, box: Rect) -> bool:
+def _is_writing(seen: Observation, box: Rect, *, scrawl: bool) -> bool:
     """Writing may run to the edge too. It has several dark strokes, with clean paper between."""
     box = box.within(Rect.of(seen.pair.scan))
     ink, tones = seen.new_ink(box), seen.pair.scan[box.window]
@@ -73,14 +81,39 @@ def _is_writing(seen: Observation, box: Rect) -> bool:
     is_scrawl = max(min(piece.width, piece.height) for piece in letters) > 25 and ink.mean() < 0.2
     contrast = np.median(paper) - np.percentile(tones[ink], 20)
     unrest = np.ptp(np.percentile(paper, [10, 90]))
-    return bool((len(letters) >= 3 or is_scrawl) and contrast > max(70, 6 * unrest))
+    return bool((len(letters) >= 3 or (scrawl and is_scrawl)) and contrast > max(70, 6 * unrest))
+
+
+def _is_a_faded_dot(seen: Observation, box: Rect) -> bool:
+    """Blur and a camera's denoising take more from a full stop than from the letters beside it."""
+    dots = [glyph for glyph in seen.layout.glyphs if glyph.overlaps(box)]
+    dots = [glyph for glyph in dots if glyph.within(box.grown(2)) == glyph]
+    if seen.pair.is_flat or len(dots) != 1 or max(dots[0].width, dots[0].height) > 5:
+        return False
+    around = seen.pair.scan[dots[0].grown(20, 12).window]
+    strokes, paper = np.percentile(around, [2, 70])
+    own = seen.pair.scan[dots[0].window].min()
+    below = seen.pair.scan[dots[0].shifted(0, 6).window].mean()
+    return bool(0.25 * (paper - strokes) < min(paper, below) - own < 0.75 * (paper - strokes))
+
+
+def _is_a_bent_rule(seen: Observation, box: Rect) -> bool:
+    """Between words nothing holds the warp to a fold, and a rule there strays like a pen stroke."""
+    if any(box.overlaps(word) for word in seen.layout.words):
+        return False
+    view = box.grown(_STRAYING_PX).window
+    is_level = box.width > box.height
+    drawn, known = seen.new_ink(box), dark_ink(seen.pair.original[view], 21) > 30
+    drawn, known = (drawn, known) if is_level else (drawn.T, known.T)
+    is_thin = np.percentile(drawn.sum(axis=0), 90) <= 8 and drawn.shape[1] > 2 * len(drawn)
+    return bool(is_thin and known.mean(axis=1).max() > 0.6)
 
 
 def _is_a_lone_speck(seen: Observation, box: Rect) -> bool:
     """An original may have dust too."""
     nearby = [glyph for glyph in seen.layout.glyphs if glyph.overlaps(box.grown(16))]
     is_on_paper = np.median(seen.pair.original[box.grown(16).window]) > 220
-    return bool(is_on_paper) and len(nearby) == 1 and max(nearby[0].width, nearby[0].height) <= 4
+    return bool(is_on_paper) and len(nearby) == 1 and max(nearby[0].width, nearby[0].height) <= 5
 
 
 def _reads_as_punctuation(seen: Observation, box: Rect) -> bool:

@@ -47,9 +47,7 @@ def converted(source: Source, scratch: Path) -> tuple[Source, tuple[str, ...]]:
     if _TRACKED_CHANGE.search(markup):
         notes.append(f"{source.name} has tracked changes, and was compared with them showing.")
     if fonts := _missing_fonts(pdf, markup):
-        notes.append(
-            f"Fonts that {source.name} names are missing here, and were substituted wherever it uses them: {fonts}."
-        )
+        notes.append(f"Fonts that {source.name} names are missing, and were substituted: {fonts}.")
     return replace(source, path=pdf), tuple(notes)
 
 
