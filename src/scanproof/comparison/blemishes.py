@@ -7,12 +7,13 @@ from scanproof.comparison.differences import Difference, in_cells
 from scanproof.comparison.observation import Observation
 from scanproof.layout.glyphs import components
 from scanproof.layout.ink import dark_ink, square
-from scanproof.pixels import WORKING_DPI, Points, Rect
+from scanproof.pixels import WORKING_DPI, Mask, Points, Rect
 from scanproof.verdicts import Kind
 
 _MM = WORKING_DPI / 25.4
 _LARGEST_SPECK_PX = 12
-_SURELY_A_DOT = 0.8  # printed full stops score far higher, and dust is common
+_SURELY_A_STROKE = 0.65
+_SURELY_PRINT = 0.9  # for a speck that is not plainly a full stop, since dust is common
 _STRAYING_PX = 20
 _HAIRLINE_PX = 2.1
 _HOLE_MM = 4.5, 9.5  # punches are 5.5 to 8 mm
@@ -22,10 +23,6 @@ _MARGIN_MM = 25
 
 def is_blemish(seen: Observation, difference: Difference) -> bool:
     box = difference.box
-    if max(box.width, box.height) <= 20 and (
-        _is_a_lone_speck(seen, box) or _is_a_faded_dot(seen, box)
-    ):
-        return True
     if not seen.pair.is_flat and difference.kind is Kind.MARK and _is_a_bent_rule(seen, box):
         return True
     if (
@@ -34,9 +31,9 @@ def is_blemish(seen: Observation, difference: Difference) -> bool:
     ):
         return False
     page = seen.pair.page
-    surely_paper = page.grown(-page.width // 40, -page.height // 40)  # the rest may be the desk
-    is_outside = not seen.pair.is_flat and box.within(surely_paper).area < 0.7 * box.area
-    is_beyond = is_outside and box.within(page).area < 0.5 * box.area
+    surely_paper = page.grown(-page.width // 40, -page.height // 40)  # the rest may be desk or lid
+    is_outside = box.within(surely_paper).area < 0.7 * box.area
+    is_beyond = not seen.pair.is_flat and box.within(page).area < 0.5 * box.area
     if (is_outside or _is_at_the_sheets_edge(seen, box)) and not _is_writing(
         seen, box, scrawl=not is_beyond
     ):
@@ -47,7 +44,12 @@ def is_blemish(seen: Observation, difference: Difference) -> bool:
         return not seen.pair.original[box.grown(8).window].min() < 160
     thickness, length = sorted(cv2.minAreaRect(points)[1])
     if length < _LARGEST_SPECK_PX:
-        return difference.score < _SURELY_A_DOT or not _reads_as_punctuation(seen, box)
+        x, y = map(round, box.centre)
+        in_a_letter = any(g.overlaps(Rect(x, y, x + 1, y + 1)) for g in seen.layout.glyphs)
+        if in_a_letter and difference.kind is Kind.ADDED:  # such a stroke turns c into o
+            return difference.score < _SURELY_A_STROKE
+        is_sure = difference.score > _SURELY_PRINT or _is_a_full_stop(seen, box, ink)
+        return not (is_sure and _reads_as_punctuation(seen, box))
     if thickness < _HAIRLINE_PX and length > 3 * seen.layout.letter_px:  # a streak, or a faint rule
         return not any(
             box.width > box.height and box.overlaps(w.grown(0, -3)) for w in seen.layout.words
@@ -84,19 +86,6 @@ def _is_writing(seen: Observation, box: Rect, *, scrawl: bool) -> bool:
     return bool((len(letters) >= 3 or (scrawl and is_scrawl)) and contrast > max(70, 6 * unrest))
 
 
-def _is_a_faded_dot(seen: Observation, box: Rect) -> bool:
-    """Blur and a camera's denoising take more from a full stop than from the letters beside it."""
-    dots = [glyph for glyph in seen.layout.glyphs if glyph.overlaps(box)]
-    dots = [glyph for glyph in dots if glyph.within(box.grown(2)) == glyph]
-    if seen.pair.is_flat or len(dots) != 1 or max(dots[0].width, dots[0].height) > 5:
-        return False
-    around = seen.pair.scan[dots[0].grown(20, 12).window]
-    strokes, paper = np.percentile(around, [2, 70])
-    own = seen.pair.scan[dots[0].window].min()
-    below = seen.pair.scan[dots[0].shifted(0, 6).window].mean()
-    return bool(0.25 * (paper - strokes) < min(paper, below) - own < 0.75 * (paper - strokes))
-
-
 def _is_a_bent_rule(seen: Observation, box: Rect) -> bool:
     """Between words nothing holds the warp to a fold, and a rule there strays like a pen stroke."""
     if any(box.overlaps(word) for word in seen.layout.words):
@@ -109,11 +98,15 @@ def _is_a_bent_rule(seen: Observation, box: Rect) -> bool:
     return bool(is_thin and known.mean(axis=1).max() > 0.6)
 
 
-def _is_a_lone_speck(seen: Observation, box: Rect) -> bool:
-    """An original may have dust too."""
-    nearby = [glyph for glyph in seen.layout.glyphs if glyph.overlaps(box.grown(16))]
-    is_on_paper = np.median(seen.pair.original[box.grown(16).window]) > 220
-    return bool(is_on_paper) and len(nearby) == 1 and max(nearby[0].width, nearby[0].height) <= 5
+def _is_a_full_stop(seen: Observation, box: Rect, ink: Mask) -> bool:
+    """As heavy as a printed one, and on the baseline of the letters beside it."""
+    letter_px = seen.layout.letter_px
+    beside = [
+        g.bottom for g in seen.layout.glyphs if g.overlaps(box.grown(round(2 * letter_px), 4))
+    ]
+    bottom = box.top - 2 + int(np.flatnonzero(ink.any(axis=1))[-1]) + 1
+    is_on_baseline = any(-2 <= bottom - baseline <= 2 for baseline in beside)
+    return is_on_baseline and bool(ink.sum() >= 0.025 * letter_px**2)
 
 
 def _reads_as_punctuation(seen: Observation, box: Rect) -> bool:

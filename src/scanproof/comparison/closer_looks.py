@@ -24,7 +24,7 @@ class _View(NamedTuple):
     retoned: bool = False  # the original is given the scan's weight and greys
 
 
-_VIEWS = (_View(1.2), _View(1.4, mirrored=True), _View(1.0, retoned=True))
+_VIEWS = (_View(0.85), _View(1.4, mirrored=True), _View(1.0, mirrored=True, retoned=True))
 
 
 def look_again(original: Grey, scan: Grey, differs: Array) -> None:

@@ -15,16 +15,14 @@ _POSSIBLE, _CERTAIN = 0.35, 0.7
 _FEWEST_CELLS = 10  # about a letter
 _MARGIN_SHARE = 0.1  # of the page: other paper sizes and crooked feeding lose less
 _FEWEST_PIXELS = 0.5  # of the scan for each working pixel, which is 100 dpi
-_SHORTEST_WORD_PX = 9  # of the scan, which is 10-point text at about 75 dpi
-_BLURS = 0.12, 0.22, 0.35  # in letter heights: still legible, and beyond it
-_EXPLAINED = 0.85  # correlation
+_SHORTEST_WORD_PX = 8  # of the scan, which is 10-point text at about 70 dpi
 _BENT_PX = 30
 _GHOST_CONTRAST = 12  # grey levels
 
 CUT_OFF = "Outside the picture. Scan or photograph the whole sheet."
 _SMALL = "Too small to tell characters apart. Retake closer, or scan at 300 dpi."
 _FAINT = "Too faint, dark or glared to read. Retake in even light, or scan in grey."
-_BLURRED = "Too blurred to tell characters apart. Retake closer and hold still, or use a scanner."
+BLURRED = "Too blurred to tell characters apart. Retake closer and hold still, or use a scanner."
 _GHOST = "The original's print is all but invisible here. Use the original in colour."
 _CREASED = "Too creased or curled to follow. Flatten the sheet and retake."
 
@@ -79,28 +77,6 @@ def too_small(seen: Observation, alignment: Alignment) -> list[Difference]:
     ]
 
 
-def smeared(seen: Observation, changes: list[Difference]) -> list[Difference]:
-    """Differences that a heavy blur of the original accounts for."""
-    found = []
-    for change in (c for c in changes if c.kind is not Kind.ADDED and c.box.area < 40_000):
-        view = change.box.grown(24).within(Rect.of(seen.pair.scan))
-        inner = change.box.grown(4).shifted(-view.left, -view.top).window
-        clean = seen.pair.original[view.window].astype(np.float32)
-        scan = cv2.GaussianBlur(seen.pair.scan[view.window].astype(np.float32), (0, 0), 0.7)
-        sharp, *soft = (
-            cv2.matchTemplate(
-                cv2.GaussianBlur(clean, (0, 0), share * seen.layout.letter_px)[inner],
-                scan[inner],
-                cv2.TM_CCOEFF_NORMED,
-            ).item()
-            for share in _BLURS
-        )
-        contrast = np.ptp(scan[inner]) / (np.ptp(clean[inner]) + 1)
-        if max(soft) > max(sharp, _EXPLAINED) and 0.1 < contrast < 0.7:
-            found.append(Difference(Kind.UNCHECKED, change.box.grown(8), 1.0, _BLURRED))
-    return found
-
-
 def ghosts(seen: Observation, changes: list[Difference]) -> list[Difference]:
     """Print that seems added, where the original has some that is too faint to compare."""
     found = []
@@ -147,4 +123,4 @@ def _why_illegible(seen: Observation, box: Rect, alignment: Alignment) -> str:
     if alignment.warp.scale_at(centre) < _FEWEST_PIXELS:
         return _SMALL
     darkest, lightest = np.percentile(seen.pair.scan[box.window], [2, 90])
-    return _FAINT if lightest - darkest < 40 else _BLURRED
+    return _FAINT if lightest - darkest < 40 else BLURRED

@@ -22,8 +22,7 @@ def observe(pair: Overlay) -> Observation:
     on_sheet = cv2.erode(pair.sheet.view(np.uint8), square(3))[step // 2 :: step, step // 2 :: step]
     residuals = np.where(on_sheet, screen.residuals(pair.original, pair.scan), 0)
     evidence = gather_evidence(pair.original, pair.scan, _uncleared(pair, residuals))
-    if not pair.is_flat:
-        look_again_realigned(pair.original, pair.scan, evidence)
+    look_again_realigned(pair.original, pair.scan, evidence, is_flat=pair.is_flat)
     return Observation(pair, evidence)
 
 

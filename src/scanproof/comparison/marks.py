@@ -10,7 +10,7 @@ from scanproof.layout.glyphs import components
 from scanproof.layout.ink import square
 from scanproof.layout.tick_boxes import tick_boxes_at
 from scanproof.networks.pair_format import CELL_PX, Evidence
-from scanproof.pixels import Mask
+from scanproof.pixels import Mask, Rect
 from scanproof.verdicts import Kind
 
 _PEN, _SURELY_PEN = 0.4, 0.75
@@ -41,11 +41,21 @@ def pen_marks(
             # A dot by pen is too small for a mark, but as a decimal point it is a change.
             remaining += [change for change in by_hand if change.box.overlaps(box)]
             continue
+        if _is_a_halo(seen, box):
+            continue
         path = own.repeat(CELL_PX, 0).repeat(CELL_PX, 1)
         near = cv2.dilate(path.view(np.uint8), square(3)) > 0
         mark = Mark(box, path, seen.new_ink(box) & near, score)
         found.append(overwriting(seen.layout, mark) or Difference(Kind.MARK, box, score))
     return found, remaining
+
+
+def _is_a_halo(seen: Observation, box: Rect) -> bool:
+    """A camera's sharpening outlines light letters on a dark band, where no pen would show."""
+    darkest, band = np.percentile(seen.pair.scan[box.window], [2, 50])
+    return bool(
+        np.median(seen.pair.original[box.window]) < 60 and band - darkest < 60 and band < 110
+    )
 
 
 def _is_by_hand(seen: Observation, change: Difference, pen: Mask) -> bool:
@@ -61,8 +71,11 @@ def _is_by_hand(seen: Observation, change: Difference, pen: Mask) -> bool:
         return False
     in_a_word = any(change.box.grown(6, 0).overlaps(word) for word in seen.layout.words)
     around = in_cells(change.box.grown(48, 24)).window
-    if pen[around].sum() > (seen.evidence[Evidence.DIFFERS][around] > 0.5).sum():
+    pen_share = pen[around].sum() / ((seen.evidence[Evidence.DIFFERS][around] > 0.5).sum() + 1)
+    if pen_share > 1:
         return not in_a_word or bool(written.max() > _PEN)
+    if pen_share > 0.3 and written.max() > _PEN and not in_a_word:
+        return True
     return not in_a_word and bool(pen[around].any()) and _wanders(seen, change)
 
 

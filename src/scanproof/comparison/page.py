@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from scanproof.boxes import Fractions
-from scanproof.comparison import coverage
+from scanproof.comparison import blur, coverage
 from scanproof.comparison.alignment import Alignment, align
 from scanproof.comparison.blemishes import is_blemish
 from scanproof.comparison.detection import observe
 from scanproof.comparison.differences import Difference, merged
+from scanproof.comparison.fading import has_only_faded
 from scanproof.comparison.locating import Locator
 from scanproof.comparison.marks import pen_marks
 from scanproof.comparison.observation import Observation
@@ -127,7 +128,11 @@ def _differences(
 ) -> list[Difference]:
     marks, changes = pen_marks(seen, print_changes(seen))
     marks = [mark for mark in marks if not is_blemish(seen, mark)]
-    changes = [change for change in changes if not is_blemish(seen, change)]
+    changes = [
+        change
+        for change in changes
+        if not (is_blemish(seen, change) or has_only_faded(seen, change))
+    ]
     struck = strikes(seen.pair)
     marks = [mark for mark in marks if not _lies_in(mark, struck)]
     marks += [
@@ -136,9 +141,9 @@ def _differences(
         if not _lies_in(line, [d for d in marks if d.kind is Kind.OVERWRITTEN])
     ]
     misleading = coverage.unfollowed(seen, changes, alignment) + coverage.ghosts(seen, changes)
-    misleading += coverage.smeared(seen, changes) + coverage.cut_off(seen)
+    misleading += blur.smeared(seen, changes) + coverage.cut_off(seen)
     misleading += coverage.too_small(seen, alignment)
-    unchecked = coverage.illegible(seen, alignment) + misleading
+    unchecked = coverage.illegible(seen, alignment) + blur.soft_lines(seen) + misleading
     marks = [mark for mark in marks if not _lies_in(mark, unchecked)]
     changes = [
         change

@@ -1,6 +1,5 @@
 """Evidence that print differs, narrowed to the characters that it concerns."""
 
-import cv2
 import numpy as np
 
 from scanproof.comparison.differences import Difference, cell_groups, merged
@@ -9,15 +8,24 @@ from scanproof.networks.pair_format import CELL_PX, Evidence
 from scanproof.pixels import Rect
 from scanproof.verdicts import Kind
 
-POSSIBLE, CERTAIN = 0.3, 0.55  # a difference extends over the first and must reach the second
+POSSIBLE = 0.3  # a difference extends over cells above this, and must reach one of the following
+_ON_A_SCAN, _IN_A_PHOTO = 0.55, 0.65
+# Edits score near 1. Many middling scores mean that this print and its original are unalike
+# throughout, as with a coarsely drawn original, and then only a high score stands out.
+_AMID_NOISE, _MIDDLING, _MANY = 0.88, 0.75, 6
 
 
 def print_changes(seen: Observation) -> list[Difference]:
     differs = seen.evidence[Evidence.DIFFERS]
     changes = []
-    for cells, own in cell_groups((differs > POSSIBLE) & seen.pair.sheet):
+    groups = cell_groups((differs > POSSIBLE) & seen.pair.sheet)
+    certain = _ON_A_SCAN if seen.pair.is_flat else _IN_A_PHOTO
+    peaks = [differs[cells.window][own].max() for cells, own in groups if _is_in_text(seen, cells)]
+    if sum(peak < _MIDDLING for peak in peaks) >= max(_MANY, len(peaks) / 3):
+        certain = _AMID_NOISE
+    for cells, own in groups:
         weights = differs[cells.window][own]
-        if weights.max() < CERTAIN:
+        if weights.max() < certain:
             continue
         lost, gained = (
             np.average(seen.evidence[channel][cells.window][own], weights=weights)
@@ -26,10 +34,16 @@ def print_changes(seen: Observation) -> list[Difference]:
         kind = Kind.REPLACED
         if min(lost, gained) < 0.4:
             kind = Kind.REMOVED if lost > gained else Kind.ADDED
-        surest = (differs[cells.window] > 0.6 * weights.max()) & own
-        cells = Rect.sized(*cv2.boundingRect(surest.view(np.uint8))).shifted(cells.left, cells.top)
         changes.append(Difference(kind, _characters(seen, cells, kind), float(weights.max())))
     return changes
+
+
+def _is_in_text(seen: Observation, cells: Rect) -> bool:
+    """And not beside pen or poor print, which have middling scores of their own."""
+    others = seen.evidence[Evidence.PEN :, *cells.grown(4).window]
+    return bool(
+        np.ptp(seen.pair.original[cells.scaled(CELL_PX).window]) > 60 and others.max() < 0.3
+    )
 
 
 def by_phrase(changes: list[Difference], letter_px: float) -> list[Difference]:

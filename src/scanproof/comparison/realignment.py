@@ -1,6 +1,6 @@
-"""A second look at differences on bent paper, after fitting their words once more.
+"""A second look at differences after fitting their words once more.
 
-Beside a fold the warp can be a few pixels off. One affine fit over a whole word takes that out,
+Beside a fold, or where a feeder jerked, the warp can be a few pixels off. One affine fit over a whole word takes that out,
 and is far too stiff to turn one letter into another.
 """
 
@@ -21,8 +21,10 @@ _LEAST_GAIN, _GOOD_FIT = 0.04, 0.7  # in correlation
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-3)
 
 
-def look_again_realigned(original: Grey, scan: Grey, evidence: Array) -> None:
-    suspect = np.maximum(evidence[Evidence.DIFFERS], evidence[Evidence.PEN]) > 0.3
+def look_again_realigned(original: Grey, scan: Grey, evidence: Array, *, is_flat: bool) -> None:
+    suspect = evidence[Evidence.DIFFERS] > 0.3
+    if not is_flat:  # print that is well out of place looks like pen
+        suspect |= evidence[Evidence.PEN] > 0.3
     spots = [box.grown(1) for box, _ in cell_groups(suspect, 2, 0)]
     widest, tallest = _LARGEST_SPOT_CELLS
     for spot in [s for s in spots if s.width <= widest and s.height <= tallest][:_MOST_SPOTS]:
@@ -32,14 +34,16 @@ def look_again_realigned(original: Grey, scan: Grey, evidence: Array) -> None:
         if view.within(Rect.of(scan)) != view:
             continue
         clean, seen = original[view.window], scan[view.window]
-        better = _realigned(clean, seen, fitted.shifted(-view.left, -view.top))
+        better = _realigned(
+            clean, seen, fitted.shifted(-view.left, -view.top), 0.1 if is_flat else 0.3
+        )
         if better is not None:
             answer = runner.run(Network.PAIR, pair_channels(clean, better)[None])[0]
             inner = spot.shifted(-view.left // CELL_PX, -view.top // CELL_PX)
             evidence[:, *spot.window] = answer[:, *inner.window]
 
 
-def _realigned(original: Grey, scan: Grey, word: Rect) -> Grey | None:
+def _realigned(original: Grey, scan: Grey, word: Rect, most_strain: float) -> Grey | None:
     clean, seen = (cv2.GaussianBlur(channels(image)[1], (0, 0), 0.9) for image in (original, scan))
     template = clean[word.window]
     before = cv2.matchTemplate(seen[word.window], template, cv2.TM_CCOEFF_NORMED).item()
@@ -52,7 +56,10 @@ def _realigned(original: Grey, scan: Grey, word: Rect) -> Grey | None:
         after, pose = cv2.findTransformECC(template, seen, start, cv2.MOTION_AFFINE, _STOP)
     except cv2.error:  # how it says that the fit did not converge
         return None
-    if after < max(before + _LEAST_GAIN, _GOOD_FIT) or abs(pose[:, :2] - np.eye(2)).max() > 0.3:
+    if (
+        after < max(before + _LEAST_GAIN, _GOOD_FIT)
+        or abs(pose[:, :2] - np.eye(2)).max() > most_strain
+    ):
         return None
     pose[:, 2] = pose[:, 2] - pose[:, :2] @ (word.left, word.top)
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP

@@ -70,7 +70,7 @@ def _is_a_strike(image: Grey, other: Grey, unmatched: Grey) -> bool:
     def along(values: Grey, *offsets: int) -> Grey:
         return np.array([values[rows + offset, columns] for offset in offsets], int)
 
-    paper, ink = np.percentile(other, [70, 3])
+    paper, ink = np.percentile(along(other, *range(-7, 8)), [70, 3])
     is_letter = other < paper - 0.3 * (paper - ink)
     if paper < _DARKEST_PAPER or paper - ink < _LEAST_CONTRAST:
         return False
@@ -86,6 +86,7 @@ def _is_a_strike(image: Grey, other: Grey, unmatched: Grey) -> bool:
     return bool(
         crosses_a_gap
         and (above & below).mean() > 0.25
+        and max(above.mean(), below.mean()) < 0.92  # or that is a rule beside the text
         and between.mean() > 0.08
         and is_ridge.sum() >= max(6, 0.7 * between.sum())
         and is_unbroken.mean() > 0.85

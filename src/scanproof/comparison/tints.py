@@ -12,6 +12,7 @@ from scanproof.layout.ink import square
 from scanproof.pixels import Array, Grey, Picture, Rect
 
 _STEP_PX = 2
+_SEAM_PX = 12
 _LEAST_COLOUR = 40  # between a pixel's strongest and weakest channel
 _CLEAR, _HIDDEN = 45, 16  # contrast in one channel, and in grey
 
@@ -37,7 +38,7 @@ def revealed(grey: Grey, colour: Picture) -> list[Rect]:
             if np.percentile(in_grey[box.window], 85) >= _HIDDEN:  # a picture, with other detail
                 continue
             channel = int(edges[box.window].mean(axis=(0, 1)).argmax())
-            place = box.scaled(_STEP_PX).grown(4).shifted(area.left, area.top)
+            place = box.scaled(_STEP_PX).grown(_SEAM_PX + 2, 4).shifted(area.left, area.top)
             reveal(grey[place.window], colour[*place.window, channel])
             tints.append(place.within(Rect.of(colour)))
     return tints
@@ -45,7 +46,10 @@ def revealed(grey: Grey, colour: Picture) -> list[Rect]:
 
 def reveal(grey: Grey, detail: Array) -> None:
     """Give `grey` other detail, on its own background so that no seam shows."""
-    grey[:] = np.clip(detail - np.median(detail) + np.median(grey), 0, 255)
+    x = np.arange(grey.shape[1])
+    share = np.clip(np.minimum(x, x[::-1]) / _SEAM_PX, 0, 1)
+    level = np.median(grey[:, share < 1]) - np.median(detail[:, share < 1])
+    grey[:] = np.clip(share * (detail + level) + (1 - share) * grey, 0, 255)
 
 
 def likest_mixture(channels: list[Grey], original: Grey) -> Array:
