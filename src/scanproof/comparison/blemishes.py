@@ -48,7 +48,7 @@ def is_blemish(seen: Observation, difference: Difference) -> bool:
         in_a_letter = any(g.overlaps(Rect(x, y, x + 1, y + 1)) for g in seen.layout.glyphs)
         if in_a_letter and difference.kind is Kind.ADDED:  # such a stroke turns c into o
             return difference.score < _SURELY_A_STROKE
-        is_sure = difference.score > _SURELY_PRINT or _is_a_full_stop(seen, box, ink)
+        is_sure = difference.score > _SURELY_PRINT or _is_a_full_stop(seen, difference, ink)
         return not (is_sure and _reads_as_punctuation(seen, box))
     if thickness < _HAIRLINE_PX and length > 3 * seen.layout.letter_px:  # a streak, or a faint rule
         return not any(
@@ -98,15 +98,15 @@ def _is_a_bent_rule(seen: Observation, box: Rect) -> bool:
     return bool(is_thin and known.mean(axis=1).max() > 0.6)
 
 
-def _is_a_full_stop(seen: Observation, box: Rect, ink: Mask) -> bool:
-    """As heavy as a printed one, and on the baseline of the letters beside it."""
-    letter_px = seen.layout.letter_px
+def _is_a_full_stop(seen: Observation, speck: Difference, ink: Mask) -> bool:
+    """Likely, or as heavy as a printed one, and on the baseline of the letters beside it."""
+    box, letter_px = speck.box, seen.layout.letter_px
     beside = [
         g.bottom for g in seen.layout.glyphs if g.overlaps(box.grown(round(2 * letter_px), 4))
     ]
     bottom = box.top - 2 + int(np.flatnonzero(ink.any(axis=1))[-1]) + 1
     is_on_baseline = any(-2 <= bottom - baseline <= 2 for baseline in beside)
-    return is_on_baseline and bool(ink.sum() >= 0.025 * letter_px**2)
+    return is_on_baseline and bool(speck.score > 0.72 or ink.sum() >= 0.025 * letter_px**2)
 
 
 def _reads_as_punctuation(seen: Observation, box: Rect) -> bool:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from scanproof.comparison import blocks, screen
+from scanproof.comparison.alphabet import consult_the_alphabet
 from scanproof.comparison.evidence import gather_evidence
 from scanproof.comparison.observation import Observation
 from scanproof.comparison.overlay import MAP_PX, Overlay
@@ -23,6 +24,7 @@ def observe(pair: Overlay) -> Observation:
     residuals = np.where(on_sheet, screen.residuals(pair.original, pair.scan), 0)
     evidence = gather_evidence(pair.original, pair.scan, _uncleared(pair, residuals))
     look_again_realigned(pair.original, pair.scan, evidence, is_flat=pair.is_flat)
+    consult_the_alphabet(pair.original, pair.scan, evidence)
     return Observation(pair, evidence)
 
 

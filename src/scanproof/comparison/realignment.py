@@ -1,7 +1,7 @@
 """A second look at differences after fitting their words once more.
 
-Beside a fold, or where a feeder jerked, the warp can be a few pixels off. One affine fit over a whole word takes that out,
-and is far too stiff to turn one letter into another.
+Beside a fold, or where a feeder jerked, the warp can be a few pixels off. One affine fit over a
+whole word takes that out, and is far too stiff to turn one letter into another.
 """
 
 import cv2

@@ -45,7 +45,8 @@ def scanned(sheet: Array, rng: Generator, sensor: Sensor | None = None) -> Pictu
     stretch = smooth_noise(rng, (height, 2), 900)[:, :1] * 2.5
     stretch += smooth_noise(rng, (height, 2), 200)[:, :1] * 0.4
     (a, b, c), (d, e, f) = pose.tolist()
-    fed = displaced(sheet, (a - 1) * x + b * y + c, d * x + (e - 1) * y + f + stretch)
+    xs, ys = a * x + b * y + c, d * x + e * y + f + stretch
+    fed = cv2.remap(sheet, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_CONSTANT, (1, 1, 1))
     return (sensor or Sensor(white=0.96)).capture(fed, rng)
 
 
