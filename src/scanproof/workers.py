@@ -17,6 +17,7 @@ from scanproof.errors import ScanproofError, WorkerError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+pebble.CONSTS.sleep_unit = 0.01  # its default adds up to 0.2 s to every run
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
@@ -29,7 +30,6 @@ class Workers:
         self._unfinished: set[Future[Any]] = set()
         context: Any = _Context()
         self._pool = pebble.ProcessPool(self.jobs, initializer=_prepare_worker, context=context)
-        self.submit(int)  # the pool starts on its first task, and can load while the caller does
 
     def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """The future raises `WorkerError` if the task crashes, fails unexpectedly or times out."""

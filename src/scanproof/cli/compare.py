@@ -51,12 +51,15 @@ def compare(
 
     Exits with 0 for match, 1 changed, 2 error, 3 inconclusive and 4 marked.
     """
+    from scanproof.comparison import tasks
     from scanproof.workers import Workers
 
     chosen = None if pages is None else options.page_numbers(pages)
     files = list(_files(scans, original, quiet))
     documents: list[Input | list[Input]] = [[*files]] if one_document else [*files]
     with Workers(jobs) as workers:
+        for _ in range(workers.jobs):
+            workers.submit(tasks.load)
         from rich.console import Console
 
         from scanproof.api import Checker

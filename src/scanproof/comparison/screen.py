@@ -10,8 +10,8 @@ from scanproof.pixels import Array, Grey
 SUSPECT = 1.0  # a cell with a smaller residual holds no edit
 _BLURS_PX = (0.5, 0.75, 1.0)  # a scan that is softer may hide edits, and must not be explained
 _SLIP = 0.3  # of the tones within a pixel, which misplacement by part of a pixel may bring in
-_ALLOWED_CONTRAST = 0.11  # of the print's own; the faintest look-alike edits leave more
-_ALLOWED_GREYS = 6
+_ALLOWED_CONTRAST = 0.09  # of the print's own; the faintest look-alike edits leave more
+_ALLOWED_GREYS = 5
 _ALLOWED_ON_PAPER = 22
 _SAMPLE_ROWS, _SAMPLE_EVERY = 32, 192
 

@@ -4,11 +4,17 @@ Each task imports what it needs as it runs, so the parent starts without the ima
 """
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from scanproof.boxes import Fractions
 from scanproof.comparison.outcomes import PageOutcome, Sketch
 from scanproof.documents.source import Document, Page, Source
+
+
+def load() -> None:
+    """Lets a worker import its libraries while the parent is still importing its own."""
+    import_module("scanproof.comparison.page")
 
 
 def open_document(source: Source, scratch: Path) -> Document:
