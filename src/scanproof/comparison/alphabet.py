@@ -15,7 +15,8 @@ from scanproof.pixels import Array, Grey, Rect
 
 _LETTER_CELLS = 9
 _MOST_SPOTS = 20
-_LEAST_SCORE, _MOST_FOR_DUST, _CONFIRMED = 0.25, 0.74, 0.9
+_LEAST_SCORE, _CONFIRMED = 0.25, 0.9
+_MOST_FOR_DUST, _MOST_FOR_A_SPECK = 0.74, 0.95  # a printed accent or stroke scores higher
 _CLEARLY = 0.025  # in correlation; an untouched letter seldom has a rival that fits better
 _BAND_PX = 260  # above and below: about a dozen lines, which hold most of the alphabet
 _MOST_RIVALS = 160
@@ -31,15 +32,41 @@ def consult_the_alphabet(original: Grey, scan: Grey, evidence: Array) -> None:
         if max(cells.width, cells.height) <= _LETTER_CELLS
         and evidence[Evidence.PEN :, *cells.grown(3).window].max() < 0.3
     ]
-    for score, cells in sorted(s for s in spots if _LEAST_SCORE < s[0] < _CONFIRMED)[-_MOST_SPOTS:]:
+    for score, cells in sorted(s for s in spots if _LEAST_SCORE < s[0] < _MOST_FOR_A_SPECK)[
+        -_MOST_SPOTS:
+    ]:
         advantage = _rival_advantage(original, scan, cells.scaled(CELL_PX)) or 0
         peak = differs[cells.window] == score
         # An added full stop is no other letter either, and must not be taken for dust here.
         is_replaced = evidence[Evidence.LOST][cells.window][peak].max() > 0.4
         if advantage > _CLEARLY:
-            differs[cells.window] *= _CONFIRMED / score
-        elif advantage < -1.5 * _CLEARLY and is_replaced and score < _MOST_FOR_DUST:
+            differs[cells.window] *= max(_CONFIRMED / score, 1)
+        elif (
+            advantage < -1.5 * _CLEARLY
+            and is_replaced
+            and (score < _MOST_FOR_DUST or _is_one_speck(original, scan, cells.scaled(CELL_PX)))
+        ):
             differs[cells.window] /= 3
+
+
+def _is_one_speck(original: Grey, scan: Grey, spot: Rect) -> bool:
+    """The letter has lost nothing, and gained only in one small place."""
+    view = spot.grown(16).within(Rect.of(scan))
+    clean, seen = (
+        dark_ink(image[view.window], 15).astype(np.float32) for image in (original, scan)
+    )
+    clean, seen = (ink / (np.percentile(ink, 97) + 1) for ink in (clean, seen))
+    inner = spot.grown(3).shifted(-view.left, -view.top).window
+    near = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+    lost, gained = (
+        (a - cv2.dilate(b, near))[inner] > 0.3 for a, b in ((clean, seen), (seen, clean))
+    )
+    specks = components(gained)
+    return (
+        not lost.any()
+        and bool(specks)
+        and max(Rect.around(specks).width, Rect.around(specks).height) <= 6
+    )
 
 
 def _rival_advantage(original: Grey, scan: Grey, spot: Rect) -> float | None:
@@ -56,6 +83,8 @@ def _rival_advantage(original: Grey, scan: Grey, spot: Rect) -> float | None:
         or not 8 <= own.height <= 40
         or own.width > 1.3 * own.height
     ):
+        return None
+    if spot.centre[1] > own.bottom:  # a dot below it, as under a question mark or in Arabic
         return None
     rivals = [
         g for g in glyphs if abs(g.height - own.height) <= 2 and abs(g.width - own.width) <= 3

@@ -106,7 +106,7 @@ def _is_a_full_stop(seen: Observation, speck: Difference, ink: Mask) -> bool:
     ]
     bottom = box.top - 2 + int(np.flatnonzero(ink.any(axis=1))[-1]) + 1
     is_on_baseline = any(-2 <= bottom - baseline <= 2 for baseline in beside)
-    return is_on_baseline and bool(speck.score > 0.72 or ink.sum() >= 0.025 * letter_px**2)
+    return is_on_baseline and bool(speck.score > 0.8 or ink.sum() >= 0.025 * letter_px**2)
 
 
 def _reads_as_punctuation(seen: Observation, box: Rect) -> bool:

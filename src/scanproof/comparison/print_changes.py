@@ -12,18 +12,14 @@ POSSIBLE = 0.3  # a difference extends over cells above this, and must reach one
 _ON_A_SCAN, _IN_A_PHOTO = 0.55, 0.65
 # Edits score near 1. Many middling scores mean that this print and its original are unalike
 # throughout, as with a coarsely drawn original, and then only a high score stands out.
-_AMID_NOISE, _MIDDLING, _MANY = 0.88, 0.75, 6
+_AMID_NOISE, _MIDDLING, _MANY = 0.88, 0.75, 10
 
 
 def print_changes(seen: Observation) -> list[Difference]:
     differs = seen.evidence[Evidence.DIFFERS]
     changes = []
-    groups = cell_groups((differs > POSSIBLE) & seen.pair.sheet)
-    certain = _ON_A_SCAN if seen.pair.is_flat else _IN_A_PHOTO
-    peaks = [differs[cells.window][own].max() for cells, own in groups if _is_in_text(seen, cells)]
-    if sum(peak < _MIDDLING for peak in peaks) >= max(_MANY, len(peaks) / 3):
-        certain = _AMID_NOISE
-    for cells, own in groups:
+    certain = _least_score(seen)
+    for cells, own in cell_groups((differs > POSSIBLE) & seen.pair.sheet):
         weights = differs[cells.window][own]
         if weights.max() < certain:
             continue
@@ -36,6 +32,15 @@ def print_changes(seen: Observation) -> list[Difference]:
             kind = Kind.REMOVED if lost > gained else Kind.ADDED
         changes.append(Difference(kind, _characters(seen, cells, kind), float(weights.max())))
     return changes
+
+
+def _least_score(seen: Observation) -> float:
+    differs = seen.evidence[Evidence.DIFFERS]
+    groups = cell_groups((differs > POSSIBLE / 2) & seen.pair.sheet)
+    peaks = [differs[cells.window][own].max() for cells, own in groups if _is_in_text(seen, cells)]
+    if sum(peak < _MIDDLING for peak in peaks) >= max(_MANY, len(peaks) / 3):
+        return _AMID_NOISE
+    return _ON_A_SCAN if seen.pair.is_flat else _IN_A_PHOTO
 
 
 def _is_in_text(seen: Observation, cells: Rect) -> bool:

@@ -49,7 +49,8 @@ class Flow:
                             number,
                             column,
                             paragraph,
-                            is_spaced=box not in line.characters,
+                            is_spaced=2 * len(line.characters) < len(line.words)
+                            and box not in line.characters,
                         )
                         for box in (line.words if self._is_text(line.box) else ())
                     ]

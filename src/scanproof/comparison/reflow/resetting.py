@@ -23,7 +23,7 @@ from scanproof.verdicts import Kind
 
 Neighbours = Callable[[], list[Flow]]  # called only if needed, since their layout takes time
 _SOFT_EDGE_PX = 2
-_FEWEST_DISPLACED_LETTERS = 2.5  # in letter heights; less is an edit that happens to fit elsewhere
+_LEAST_DISPLACED_PX = 35  # of words; less is an edit that happens to fit elsewhere
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def _attempt(
             for word in flow.words:  # such as a dark border that both pages have
                 word.shift = None
     displaced = [w.box.width for w in own.words if w.shift and not are_close(w.shift, STILL, 1)]
-    has_flowed = sum(displaced) >= _FEWEST_DISPLACED_LETTERS * seen.layout.letter_px
+    has_flowed = sum(displaced) >= _LEAST_DISPLACED_PX
     has_flowed |= any(word.shift for flow in others for word in flow.words)
     if has_flowed:
         search.align_graphics(own)
@@ -129,7 +129,9 @@ def _keep_what_is_in_place(seen: Observation, flow: Flow, search: Search) -> Non
         match = search.near(flow, word, STILL)
         if search.is_same(word, match):
             return match.shift
-        return STILL if seen.still_has(word.box) else None  # it is only written over
+        # It may only be written over. One dense character covers another by chance, though.
+        may_be_marked = word.is_spaced or seen.at(Evidence.PEN, word.box).max(initial=0) > POSSIBLE
+        return STILL if may_be_marked and seen.still_has(word.box) else None
 
     for line in flow.lines.values():
         shifts = [place_of(word) for word in line]

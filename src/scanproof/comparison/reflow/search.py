@@ -5,6 +5,7 @@ touching letters there do not matter.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Enum
 
 from scanproof.comparison.reflow.flow import STILL, Flow, Shift, Word
@@ -22,8 +23,12 @@ class _Reach(Enum):
     """How a word's neighbour is looked for. Each is tried for the whole page before the next."""
 
     NEXT = 0  # the same word, right there
-    PAST_AN_EDIT = 1  # the same word, after some that were inserted or removed
-    EDITED = 2  # a word much like it, right there
+    RESUMED = 1  # the same word after some that were inserted or removed, and then the next too
+    PAST_AN_EDIT = 2  # the same without the next
+    EDITED = 3  # a word much like it, right there
+
+
+_FAR = (_Reach.RESUMED, _Reach.PAST_AN_EDIT)
 
 
 class Search:
@@ -74,6 +79,7 @@ class Search:
 
     def align_words(self, flow: Flow, *, near_the_break: bool = False) -> None:
         self._extend_all(flow, _Reach.NEXT)
+        self._extend_all(flow, _Reach.RESUMED)
         misses = 0
         for phrase in self._phrases(flow, _RUNNING_LINES if near_the_break else None):
             if misses > _MOST_MISSES or self.ink.is_used_up():
@@ -123,14 +129,27 @@ class Search:
         anchor, index, skipped = flow.words[start], start + direction, 0
         while 0 <= index < len(flow.words) and not (word := flow.words[index]).shift:
             index += direction
+            is_past_an_edit = skipped > 0
             match = self._next_to(flow, word, anchor, direction, _Reach.NEXT)
             if match is NO_MATCH and reach is not _Reach.NEXT:
                 match = self._next_to(flow, word, anchor, direction, reach)
+                is_past_an_edit = True
+            if reach is _Reach.RESUMED and is_past_an_edit and match is not NO_MATCH:
+                goes_on = self._goes_on(flow, index, replace(word, shift=match.shift), direction)
+                match = match if goes_on else NO_MATCH
             if match is not NO_MATCH:
                 self._claim(word, match)
                 anchor, skipped = word, 0
-            elif (skipped := skipped + 1) > (3 if reach is _Reach.PAST_AN_EDIT else 0):
+            elif (skipped := skipped + 1) > (3 if reach in _FAR else 0):
                 break
+
+    def _goes_on(self, flow: Flow, index: int, anchor: Word, direction: int) -> bool:
+        """A common word is found by chance, but hardly with its neighbour."""
+        if not 0 <= index < len(flow.words) or flow.words[index].shift:
+            return False
+        return (
+            self._next_to(flow, flow.words[index], anchor, direction, _Reach.NEXT) is not NO_MATCH
+        )
 
     def _next_to(
         self, flow: Flow, word: Word, anchor: Word, direction: int, reach: _Reach
@@ -152,13 +171,21 @@ class Search:
         yield word.box.shifted(*(anchor.shift or STILL)).grown(letter // 2, 4)
         if word.column != anchor.column:
             return
-        is_far = reach is _Reach.PAST_AN_EDIT
+        is_far = reach in _FAR
         length = word.box.width + letter * (14 if is_far else 2 if word.is_spaced else 1) + 6
         if direction > 0:
             beside = Rect(at.right - 6, at.top, at.right + length, at.bottom)
         else:
             beside = Rect(at.left - length, at.top, at.left + 6, at.bottom)
         yield beside.grown(0, letter // 2 + 2)
+        rest = at._replace(left=at.right + letter, right=at.right + 3 * letter).grown(0, -3)
+        if (
+            direction > 0
+            and not is_far
+            and self.ink.has_ink(rest)
+            and rest.right < anchor.column.right
+        ):
+            return  # the line goes on, so nothing wrapped here
         column = anchor.column
         has_crossed = not column.left - letter <= at.centre[0] <= column.right + 4 * letter
         if has_crossed:  # into another column
