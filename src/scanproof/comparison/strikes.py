@@ -17,6 +17,7 @@ _SHORTEST_PX = 31  # a word of two or three letters
 _BESIDE_PX = 4  # rows this far from the line are clear of it, and still within the letters
 _LEAST_CONTRAST = 28
 _DARKEST_PAPER = 150  # on a dark band, the gaps between light letters look like lines
+_HEAVY = 1.7  # times the ink; level strokes then reach across the gaps between characters
 _DARK = 120  # a paler line of the original may be lost in any scan
 
 
@@ -74,6 +75,8 @@ def _is_a_strike(image: Grey, other: Grey, unmatched: Grey) -> bool:
     is_letter = other < paper - 0.3 * (paper - ink)
     if paper < _DARKEST_PAPER or paper - ink < _LEAST_CONTRAST:
         return False
+    if np.clip(paper - image, 0, None).sum() > _HEAVY * np.clip(paper - other, 0, None).sum():
+        is_letter = cv2.dilate(is_letter.view(np.uint8), np.ones((1, 3), np.uint8)) > 0
     above, below = (along(is_letter, *range(3 * s, 8 * s, s)).any(axis=0) for s in (-1, 1))
     # Between letters, a line is a thin ridge. Toner that ran together is dark above or below too.
     between = ~along(is_letter, *range(-2, 3)).any(axis=0)
