@@ -17,7 +17,7 @@ _SHORTEST_PX = 31  # a word of two or three letters
 _BESIDE_PX = 4  # rows this far from the line are clear of it, and still within the letters
 _LEAST_CONTRAST = 28
 _DARKEST_PAPER = 150  # on a dark band, the gaps between light letters look like lines
-_HEAVY = 1.7  # times the ink; level strokes then reach across the gaps between characters
+_HEAVY = 1.5  # times the ink; level strokes then reach across the gaps between characters
 _DARK = 120  # a paler line of the original may be lost in any scan
 
 
