@@ -131,6 +131,35 @@ def test_a_word_original_is_converted_and_its_caveats_noted(compare):
 
 
 @needs_office
+def test_an_odt_shows_what_it_stores_and_not_what_it_links_to(compare, tmp_path):
+    (tmp_path / "linked.txt").write_text("A secret from another file")
+
+    def odt(link):
+        standard = "urn:oasis:names:tc:opendocument:xmlns"
+        kind = "application/vnd.oasis.opendocument.text"
+        text = "".join(f"<text:p>{clause.text}</text:p>" for clause in LEASE.clauses)
+        with zipfile.ZipFile(output := io.BytesIO(), "w") as archive:
+            archive.writestr("mimetype", kind)
+            archive.writestr(
+                "META-INF/manifest.xml",
+                f'<m:manifest xmlns:m="{standard}:manifest:1.0">'
+                f'<m:file-entry m:full-path="/" m:media-type="{kind}"/></m:manifest>',
+            )
+            archive.writestr(
+                "content.xml",
+                f'<office:document-content xmlns:office="{standard}:office:1.0" '
+                f'xmlns:text="{standard}:text:1.0" xmlns:xlink="http://www.w3.org/1999/xlink">'
+                f'<office:body><office:text><text:section text:name="s">{link}{text}'
+                "</text:section></office:text></office:body></office:document-content>",
+            )
+        return output.getvalue()
+
+    target = (tmp_path / "linked.txt").as_uri()
+    link = f'<text:section-source xlink:href="{target}" text:filter-name="Text"/>'
+    assert compare(odt(link), odt("")).verdict == "match"
+
+
+@needs_office
 def test_a_cut_off_word_file_is_named_as_such(compare):
     with pytest.raises(scanproof.ScanproofError, match="cut off"):
         compare(docx("3,850")[:-100], LEASE_PDF)

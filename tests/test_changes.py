@@ -60,6 +60,18 @@ def test_an_o_that_became_an_e_is_no_tick_in_a_box(compare, font):
     assert [(f.kind, f.original_text) for f in result.findings] == [("replaced", "month,")]
 
 
+def test_print_that_differs_from_its_background_only_in_colour_is_checked(compare):
+    def tinted(pdf):
+        page, band = pages(pdf)[0], box_of(LEASE_PDF, "$3,850.00").grown(100, 12).window
+        colour = np.dstack([page] * 3)
+        paper = page[band][..., None] / 255
+        colour[band] = paper * (40, 150, 150) + (1 - paper) * (220, 50, 190)
+        return colour
+
+    assert compare(tinted(LEASE_PDF), tinted(LEASE_PDF)).verdict == "match"
+    assert kinds(compare(tinted(LEASE_PDF), tinted(FORGED))) == ["replaced"]
+
+
 def test_heavy_toner_is_no_change(compare):
     heavy = captures.printed(pages(LEASE_PDF)[0], rng(), Printer(spread_px=0.8))
     assert compare(LEASE_PDF, scan(heavy)).verdict == "match"

@@ -34,7 +34,8 @@ def revealed(grey: Grey, colour: Picture) -> list[Rect]:
         )
         hidden = (edges.max(axis=2) > _CLEAR) & (in_grey < _HIDDEN)
         words = cv2.morphologyEx(hidden.view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 15), np.uint8))
-        for box in (box for box in components(words, 30) if box.height >= 5):
+        # A thin strip is only the border between two colours.
+        for box in (box for box in components(words, 30) if min(box.width, box.height) >= 5):
             if np.percentile(in_grey[box.window], 85) >= _HIDDEN:  # a picture, with other detail
                 continue
             channel = int(edges[box.window].mean(axis=(0, 1)).argmax())
