@@ -50,13 +50,16 @@ def reveal(grey: Grey, detail: Array) -> None:
     x = np.arange(grey.shape[1])
     share = np.clip(np.minimum(x, x[::-1]) / _SEAM_PX, 0, 1)
     level = np.median(grey[:, share < 1]) - np.median(detail[:, share < 1])
+    # The box may reach past the band, on to paper or other print, which stays as it is.
+    share = share * (abs(grey - np.median(grey)) < _CLEAR)
     grey[:] = np.clip(share * (detail + level) + (1 - share) * grey, 0, 255)
 
 
 def likest_mixture(channels: list[Grey], original: Grey) -> Array:
     """Cameras blur some colours and light tints others, so the scan's best mixture is fitted."""
     layers = [image.astype(np.float32) for image in (*channels, original)]
-    *seen, wanted = (layer - cv2.blur(layer, (31, 31)) for layer in layers)
-    causes = np.dstack(seen)
-    weights = np.linalg.lstsq(causes.reshape(-1, len(seen)), wanted.ravel())[0]
+    lightness = cv2.cvtColor(np.dstack(channels), cv2.COLOR_RGB2GRAY)
+    on_band = abs(lightness - np.median(lightness)) < _CLEAR
+    causes = np.dstack([*layers[:-1], np.ones_like(layers[0])])
+    weights = np.linalg.lstsq(causes[on_band], layers[-1][on_band])[0]
     return np.asarray(causes @ weights)
