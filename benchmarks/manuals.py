@@ -17,3 +17,10 @@ CHINESE = [
     SHARE / "debian-reference/debian-reference.zh-cn.pdf",
     SHARE / "doc/maint-guide-zh-cn/maint-guide.zh-cn.pdf",
 ]
+
+
+def every_manual():
+    """Over 25,000 pages, with texlive-latex-base-doc, -latex-recommended-doc and -science-doc."""
+    folders = ("doc/texlive-doc", "R/doc/manual", "debian-reference", "developers-reference")
+    found = {path.resolve() for folder in folders for path in (SHARE / folder).rglob("*.pdf")}
+    return sorted(path for path in found if path.is_file() and path.name != "fullrefman.pdf")

@@ -1,14 +1,49 @@
+import os
+import subprocess
+import sys
+
 import pytest
+from paper import LEASE_PDF, saved, scans
 
 import scanproof
+from scanproof.workers import Workers
 
 
 @pytest.fixture(scope="session")
-def checker():
-    with scanproof.Checker(jobs=2) as warm:
+def workers():
+    with Workers(2) as warm:
         yield warm
+
+
+@pytest.fixture(scope="session")
+def checker(workers):
+    return scanproof.Checker(workers=workers)
+
+
+@pytest.fixture
+def archive(tmp_path, workers):
+    return scanproof.Archive(tmp_path / "archive", workers=workers)
 
 
 @pytest.fixture(scope="session")
 def compare(checker):
     return checker.compare
+
+
+@pytest.fixture
+def run(tmp_path):
+    (tmp_path / "lease.pdf").write_bytes(LEASE_PDF)
+    (tmp_path / "same.jpg").write_bytes(saved(scans(LEASE_PDF)[0], "JPEG"))
+
+    def command_line(*args, **environment):
+        command = [sys.executable, "-m", "scanproof", *args]
+        return subprocess.run(
+            command,
+            cwd=tmp_path,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            stdin=subprocess.DEVNULL,
+        )
+
+    return command_line

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 
@@ -8,25 +7,6 @@ from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, rng, saved, scans
 
 from scanproof import ScanproofError
 from scanproof.cli import options
-
-
-@pytest.fixture
-def run(tmp_path):
-    (tmp_path / "lease.pdf").write_bytes(LEASE_PDF)
-    (tmp_path / "same.jpg").write_bytes(saved(scans(LEASE_PDF)[0], "JPEG"))
-
-    def scanproof(*args, **environment):
-        command = [sys.executable, "-m", "scanproof", *args]
-        return subprocess.run(
-            command,
-            cwd=tmp_path,
-            env=os.environ | environment,
-            capture_output=True,
-            text=True,
-            stdin=subprocess.DEVNULL,
-        )
-
-    return scanproof
 
 
 def test_the_demo_finds_the_digit_and_the_signature(run, tmp_path):

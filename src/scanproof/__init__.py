@@ -4,13 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scanproof.api import Checker, compare
+    from scanproof.api.archive import Archive
+    from scanproof.api.checker import Checker, compare
     from scanproof.errors import ScanproofError
-    from scanproof.results import Comparison, Finding, IgnoredRegion, PageResult
+    from scanproof.results import Comparison, Finding, IgnoredRegion, PageResult, Verification
     from scanproof.verdicts import Kind, Verdict
 
 __version__ = "0.1.0"
 __all__ = [
+    "Archive",
     "Checker",
     "Comparison",
     "Finding",
@@ -19,6 +21,7 @@ __all__ = [
     "PageResult",
     "ScanproofError",
     "Verdict",
+    "Verification",
     "compare",
 ]
 
@@ -26,7 +29,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Loaded on first use, since every worker and `--help` import this package and need none of it.
     if name in __all__:
-        for module in ("errors", "verdicts", "results", "api"):
+        for module in ("errors", "verdicts", "results", "api.checker", "api.archive"):
             if found := getattr(import_module(f"scanproof.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'scanproof' has no attribute {name!r}")

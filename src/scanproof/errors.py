@@ -16,6 +16,10 @@ class ScanproofError(Exception):
 class UnreadableError(ScanproofError):
     """The file is missing, empty, cut off or not a document."""
 
+    @classmethod
+    def after(cls, failure: "WorkerError", name: str) -> "UnreadableError":
+        return cls(f"{name} cannot be read: {failure.cause}", failure.remedy)
+
 
 class PasswordError(UnreadableError):
     """The PDF needs a password, or another one."""
@@ -27,3 +31,14 @@ class LimitError(UnreadableError):
 
 class WorkerError(ScanproofError):
     """The process that ran a task crashed or ran out of time."""
+
+
+class ArchiveError(ScanproofError):
+    """The archive is missing, busy, full or too new, or does not hold what was named."""
+
+
+class DamagedIndexError(ArchiveError):
+    """The archive's index is lost or damaged. Its originals are not."""
+
+    def __init__(self, cause: str, remedy: str = "Run `scanproof archive rebuild`.") -> None:
+        super().__init__(cause, remedy)

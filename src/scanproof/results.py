@@ -1,6 +1,8 @@
 """What a check returns. These models are also the JSON schema and the reports' input."""
 
-from typing import Literal
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
@@ -62,8 +64,8 @@ class IgnoredRegion(_Result):
         return box
 
 
-class Comparison(_Result):
-    """One returned document, compared with its original."""
+class DocumentResult(_Result):
+    """What every check says of one document."""
 
     schema_version: Literal[1] = Field(default=1, alias="schema")
     file: str
@@ -71,15 +73,83 @@ class Comparison(_Result):
     """Of `file`, which is the first when several were joined; `inputs` has them all."""
     verdict: Verdict
     error: str | None = None
-    original: InputFile | None = None
     inputs: tuple[InputFile, ...] = ()
     partial: bool = False
     skipped_pages: tuple[int, ...] = ()
-    ignored: tuple[IgnoredRegion, ...] = ()
-    missing_pages: tuple[int, ...] = ()
     pages: tuple[PageResult, ...] = ()
     notes: tuple[str, ...] = ()
 
     @property
     def findings(self) -> list[Finding]:
         return [finding for page in self.pages for finding in page.findings]
+
+
+class Comparison(DocumentResult):
+    """One returned document, compared with its original."""
+
+    original: InputFile | None = None
+    ignored: tuple[IgnoredRegion, ...] = ()
+    missing_pages: tuple[int, ...] = ()
+
+
+class Version(_Result):
+    """Another archived original that is nearly the same."""
+
+    file: str
+    sha256: str
+    withdrawn: datetime | None
+    verdict: Verdict | None
+    """Of the scan against this one; None if it was not compared in full."""
+
+
+class Verification(Comparison):
+    """One scan, compared with the closest original in an archive."""
+
+    withdrawn: datetime | None = None
+    versions: tuple[Version, ...] = ()
+    """The closest ten of `version_count`."""
+    version_count: int = 0
+
+
+_Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+class Archived(_Result):
+    """An original in an archive. This is also the record that is stored beside it."""
+
+    format: int = 1
+    file: str
+    """The path as it was added."""
+    sha256: _Sha256
+    size: int
+    pages: int
+    added: datetime
+    withdrawn: datetime | None = None
+    suffix: str = Field(pattern=r"^(\.[a-z0-9]+)?$")
+    """Of the stored copy."""
+    rendition: _Sha256 | None = None
+    """The SHA-256 of the PDF that a DOCX or ODT file was laid out as."""
+    notes: tuple[str, ...] = ()
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    PRESENT = "present"
+    ERROR = "error"
+
+
+class Addition(_Result):
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    file: str
+    outcome: Outcome
+    original: Archived | None = None
+    error: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+class ArchiveCheck(_Result):
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    documents: int
+    pages: int
+    problems: tuple[str, ...]
+    notes: tuple[str, ...]

@@ -9,6 +9,8 @@ class Verdict(StrEnum):
     CHANGED = "changed"
     MARKED = "marked"
     INCONCLUSIVE = "inconclusive"
+    SUPERSEDED = "superseded"
+    UNKNOWN = "unknown"
     BLANK = "blank"
     ERROR = "error"
 
@@ -34,7 +36,9 @@ class Kind(StrEnum):
 _EXIT_CODES_WORST_FIRST = {
     Verdict.ERROR: 2,
     Verdict.CHANGED: 1,
+    Verdict.SUPERSEDED: 1,
     Verdict.INCONCLUSIVE: 3,
+    Verdict.UNKNOWN: 3,
     Verdict.MARKED: 4,
     Verdict.MATCH: 0,
 }

@@ -4,8 +4,9 @@ import ctypes
 import os
 import signal
 import sys
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
 from typing import Any, ParamSpec, Self, TypeVar
@@ -17,6 +18,9 @@ from scanproof.errors import ScanproofError, WorkerError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+R = TypeVar("R")
+Progress = Callable[[str, int, int], None]
+"""Called from other threads with a document's name, its pages done, and all its pages."""
 pebble.CONSTS.sleep_unit = 0.01  # its default adds up to 0.2 s to every run
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
@@ -69,6 +73,22 @@ class Workers:
         self._pool.join()
         for task in list(self._unfinished):
             task.cancel()
+
+
+def in_turn(
+    function: Callable[[T], R], items: Iterable[T], at_once: int
+) -> Iterator[tuple[T, Future[R]]]:
+    """Each item with its running call, in order. Only a few are started ahead."""
+    threads = ThreadPoolExecutor(at_once)
+    started: deque[tuple[T, Future[R]]] = deque()
+    try:
+        for item in items:
+            started.append((item, threads.submit(function, item)))
+            if len(started) > 2 * at_once:
+                yield started.popleft()
+        yield from started
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
 
 
 def _usable_cores() -> int:

@@ -6,11 +6,14 @@ from typing import Annotated
 import typer
 
 from scanproof import __version__
-from scanproof.cli import compare, demo, train
+from scanproof.cli import archive, compare, console, demo, train
 from scanproof.errors import ScanproofError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(compare.compare)
+app.command()(archive.add)
+app.command()(archive.verify)
+app.add_typer(archive.app, name="archive")
 app.command()(demo.demo)
 app.command()(train.train)
 
@@ -34,7 +37,7 @@ def main() -> None:
     try:
         app()
     except ScanproofError as error:
-        compare.complain(str(error))
+        console.complain(str(error))
         sys.exit(2)
     except Exception:  # Python's own exit status for a bug is 1, which here means `changed`
         sys.excepthook(*sys.exc_info())

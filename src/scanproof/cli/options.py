@@ -1,7 +1,10 @@
-"""Reading the values of --pages and --ignore."""
+"""The options that commands share, and reading the values of --pages and --ignore."""
 
 import re
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from scanproof import limits
 from scanproof.errors import ScanproofError
@@ -9,12 +12,41 @@ from scanproof.errors import ScanproofError
 if TYPE_CHECKING:
     from scanproof.results import IgnoredRegion
 
+Json = Annotated[bool, typer.Option("--json", help="One JSON line a document.")]
+Report = Annotated[Path | None, typer.Option(help="Write an .html or .pdf report.")]
+OneDocument = Annotated[
+    bool, typer.Option("--one-document", help="The files are the pages of one document.")
+]
+Pages = Annotated[str | None, typer.Option(help="Check only these pages of the scan, as in 1,3-5.")]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="[PAGE:]L,T,R,B",
+        help="A region of the original that may differ, in fractions of the page. Repeatable.",
+    ),
+]
+Password = Annotated[
+    str | None, typer.Option(envvar="SCANPROOF_PASSWORD", help="For encrypted PDFs.")
+]
+Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Processes; by default one a core.")]
+Quiet = Annotated[bool, typer.Option("--quiet", help="No progress, and only the outcome.")]
+ArchiveFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--archive",
+        metavar="DIR",
+        help="By default $SCANPROOF_ARCHIVE, else one in your user data folder.",
+    ),
+]
+
 _RANGE = re.compile(r"([0-9]{1,9})\s*(?:([-–])\s*([0-9]{1,9})?)?")
 _REGION = re.compile(r"(?:([0-9]{1,9})\s*:)?(.*)", re.DOTALL)
 
 
-def page_numbers(text: str) -> set[int]:
+def page_numbers(text: str | None) -> set[int] | None:
     """From a list such as "1,3-5,9-"."""
+    if text is None:
+        return None
     numbers: set[int] = set()
     for part in re.split("[,;]", text.strip(" ,;")):
         found = _RANGE.fullmatch(part.strip())

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass
 
 from scanproof.boxes import WHOLE_PAGE, Fractions
-from scanproof.comparison.pairing import Pairer, Pairing
+from scanproof.comparison.pairing import Hints, Pairer, Pairing
 from scanproof.comparison.strays import settled
 from scanproof.comparison.wording import page_list
-from scanproof.documents.source import Document
+from scanproof.documents.source import Document, Page
 from scanproof.errors import ScanproofError
 from scanproof.results import (
     Comparison,
@@ -34,6 +34,16 @@ class Selection:
     def ignored_on(self, original_index: int) -> list[Fractions]:
         return [region.box for region in self.ignored if region.page in (None, original_index + 1)]
 
+    def chosen(self, parts: Sequence[Document]) -> dict[int, Page]:
+        """The pages to check, by their index in the whole document."""
+        pages = [page for part in parts for page in part.pages]
+        chosen = {i: p for i, p in enumerate(pages) if self.pages is None or i + 1 in self.pages}
+        if not chosen:
+            name = parts[0].source.name
+            cause = f"{name} has none of the chosen pages; it ends at page {len(pages)}"
+            raise ScanproofError(cause, "Choose other pages.")
+        return chosen
+
 
 def compare_documents(
     workers: Workers,
@@ -41,22 +51,22 @@ def compare_documents(
     parts: Sequence[Document],
     selection: Selection,
     on_page_done: Callable[[int], None],
+    hints: Hints | None = None,
 ) -> Comparison:
     """`parts` are the files that make up the returned document, in order."""
-    pages = [page for part in parts for page in part.pages]
-    _check(selection, original, parts[0], len(pages))
-    chosen = {i: p for i, p in enumerate(pages) if not selection.pages or i + 1 in selection.pages}
-    pairer = Pairer(workers, original.pages, chosen, len(pages), selection.ignored_on, on_page_done)
+    chosen, count = selection.chosen(parts), sum(part.page_count for part in parts)
+    _check_regions(selection, original)
+    pairer = Pairer(
+        workers, original.pages, chosen, count, selection.ignored_on, on_page_done, hints
+    )
     pairing = pairer.pair()
     taken = {index for index, _ in pairing.partners.values()}
-    unseen = [
-        o for o, page in pairing.original_sketches.items() if not (page.is_blank or o in taken)
-    ]
+    unseen = [o for o in pairing.printed_originals if o not in taken]
     results = _paired_pages(original, pairing)
     for index in (index for index in chosen if index not in results):
         results[index] = _unpaired_page(index, original, pairing, unseen)
     ordered = tuple(results[index] for index in sorted(results))
-    skipped = tuple(index + 1 for index in range(len(pages)) if index not in chosen)
+    skipped = tuple(index + 1 for index in range(count) if index not in chosen)
     missing = () if skipped else tuple(index + 1 for index in unseen)
     notes = [note for document in (original, *parts) for note in document.notes]
     notes += _page_notes(ordered, [index + 1 for index in unseen] if skipped else [])
@@ -70,8 +80,8 @@ def compare_documents(
         file=parts[0].source.name,
         sha256=parts[0].sha256,
         verdict=worst(verdicts),
-        original=_described(original),
-        inputs=tuple(map(_described, parts)),
+        original=described(original),
+        inputs=tuple(map(described, parts)),
         partial=bool(skipped or selection.ignored),
         skipped_pages=skipped,
         ignored=tuple(selection.ignored),
@@ -81,10 +91,7 @@ def compare_documents(
     )
 
 
-def _check(selection: Selection, original: Document, scan: Document, page_count: int) -> None:
-    if selection.pages is not None and not any(1 <= n <= page_count for n in selection.pages):
-        cause = f"{scan.source.name} has none of the chosen pages; it ends at page {page_count}"
-        raise ScanproofError(cause, "Choose other pages.")
+def _check_regions(selection: Selection, original: Document) -> None:
     if any((region.page or 1) > original.page_count for region in selection.ignored):
         cause = f"a region to ignore lies past the last page of {original.source.name}"
         raise ScanproofError(cause, f"Use pages up to {original.page_count}.")
@@ -137,7 +144,7 @@ def _page_notes(pages: Sequence[PageResult], left_out: list[int]) -> list[str]:
     return notes
 
 
-def _described(document: Document) -> InputFile:
+def described(document: Document) -> InputFile:
     return InputFile(
         file=document.source.name,
         sha256=document.sha256,

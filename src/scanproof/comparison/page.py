@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scanproof.boxes import Fractions
+from scanproof.boxes import Fractions, area
 from scanproof.comparison import blur, coverage
 from scanproof.comparison.alignment import Alignment, align
 from scanproof.comparison.blemishes import is_blemish
@@ -180,4 +180,4 @@ def _confirmed_share(pair: Overlay, differences: list[Difference]) -> float:
 def _unexplained(outcome: PageOutcome) -> float:
     """The share of the page under findings, with each counting as a short word at least."""
     boxes = [spot.box for spot in (*outcome.spots, *(stray.spot for stray in outcome.absent))]
-    return sum((right - left) * (bottom - top) + 5e-4 for left, top, right, bottom in boxes)
+    return sum(area(box) + 5e-4 for box in boxes)

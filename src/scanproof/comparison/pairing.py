@@ -4,7 +4,7 @@ Most documents come back in order, so that is tried first, and settles every pag
 The rest are ranked by their landmarks, and each takes the original that it differs from least.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
 from dataclasses import dataclass, field
 
@@ -30,7 +30,15 @@ class Pairing:
     partners: dict[int, tuple[int, PageOutcome]] = field(default_factory=dict)  # by scanned page
     failures: dict[int, WorkerError] = field(default_factory=dict)
     scan_sketches: dict[int, Sketch] = field(default_factory=dict)  # for every unpaired page
-    original_sketches: dict[int, Sketch] = field(default_factory=dict)
+    printed_originals: list[int] = field(default_factory=list)  # of those that were searched
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What an archive's index knows, so that a long original need not be looked through."""
+
+    strengths: dict[int, dict[int, float]]  # by scanned page, then by page of the original
+    blank_originals: set[int]
 
 
 @dataclass
@@ -41,14 +49,13 @@ class Pairer:
     scan_page_count: int
     ignored_on: Callable[[int], Sequence[Fractions]]
     on_page_done: Callable[[int], None]
+    hints: Hints | None = None
 
     def pair(self) -> Pairing:
         self._result = Pairing()
         self._outcomes: dict[tuple[int, int], PageOutcome | None] = {}
-        count = len(self.originals)
-        sides = 2 if self.scan_page_count == 2 * count else 1  # blank backs, most likely
-        in_order = [(s, s // sides) for s in self.scans if s % sides == 0 and s // sides < count]
-        self._compare(dict.fromkeys(in_order, _CLOSE_AGREEMENT if count > 1 else 0))
+        bar = _CLOSE_AGREEMENT if len(self.originals) > 1 else 0
+        self._compare(dict.fromkeys(self._first_guesses(), bar))
         self._assign(intact_only=True)
         scans, originals = self._unpaired()
         if len(scans) == len(originals) == 1 and _is_plausible(
@@ -59,20 +66,39 @@ class Pairer:
             self._search(scans, originals)
         return self._result
 
+    def _first_guesses(self) -> Iterator[tuple[int, int]]:
+        count = len(self.originals)
+        sides = 2 if self.scan_page_count == 2 * count else 1  # blank backs, most likely
+        for scan in self.scans:
+            if hinted := self.hints and self.hints.strengths.get(scan):
+                yield scan, max(hinted, key=lambda o: (hinted[o], -abs(o - scan // sides)))
+            elif scan % sides == 0 and scan // sides < count:
+                yield scan, scan // sides
+
     def _search(self, scans: list[int], originals: list[int]) -> None:
         result = self._result
         sketching = {s: self.workers.submit(tasks.sketch, self.scans[s]) for s in scans}
-        known = {o: self.workers.submit(tasks.sketch, self.originals[o]) for o in originals}
-        result.original_sketches = {o: future.result() for o, future in known.items()}
+        known = {
+            o: self.workers.submit(tasks.sketch, self.originals[o])
+            for o in ([] if self.hints else originals)
+        }
+        sketches = {o: future.result() for o, future in known.items()}
+        blank = {o for o, sketch in sketches.items() if sketch.is_blank}
+        blank = self.hints.blank_originals if self.hints else blank
+        result.printed_originals = [o for o in originals if o not in blank]
         for scan, future in sketching.items():
             try:
                 result.scan_sketches[scan] = future.result()
             except WorkerError as error:
                 result.failures[scan] = error
-        ranked = self._ranked(
-            [s for s, sketch in result.scan_sketches.items() if not sketch.is_blank],
-            [o for o, sketch in result.original_sketches.items() if not sketch.is_blank],
-        )
+        printed = [s for s, sketch in result.scan_sketches.items() if not sketch.is_blank]
+        ranked = {
+            scan: sorted(
+                zip(tally, result.printed_originals, strict=True),
+                key=lambda vote: (-vote[0], abs(vote[1] - scan)),
+            )
+            for scan, tally in zip(printed, self._tallies(printed, sketches), strict=True)
+        }
         tried: dict[int, list[int]] = {scan: [] for scan in ranked}
         for (scan, original), outcome in self._outcomes.items():
             if outcome and scan in tried:
@@ -91,26 +117,25 @@ class Pairer:
             self._assign(intact_only=True)
         self._assign(intact_only=False)
 
-    def _ranked(self, scans: list[int], originals: list[int]) -> dict[int, list[tuple[int, int]]]:
-        """For each scanned page, votes and original, the likeliest first."""
+    def _tallies(self, scans: list[int], sketches: dict[int, Sketch]) -> list[Sequence[float]]:
+        """For each scanned page, the votes of each printed original."""
+        originals = self._result.printed_originals
+        if self.hints:
+            # A steep scale, so that only the few pages that fit the fine print best are rivals.
+            hinted = [self.hints.strengths.get(scan, {}) for scan in scans]
+            return [[strengths.get(o, 0) ** 2 for o in originals] for strengths in hinted]
         if len(originals) < 2:
-            return {scan: [(0, original) for original in originals] for scan in scans}
-        known = [self._result.original_sketches[o] for o in originals]
-        sketches = [self._result.scan_sketches[s] for s in scans]
+            return [[0] * len(originals) for _ in scans]
+        known = [sketches[o] for o in originals]
+        seen = [self._result.scan_sketches[s] for s in scans]
         counting = [
-            self.workers.submit(tasks.votes, known, sketches[start : start + _SCANS_A_VOTE])
+            self.workers.submit(tasks.votes, known, seen[start : start + _SCANS_A_VOTE])
             for start in range(0, len(scans), _SCANS_A_VOTE)
         ]
-        tallies = [tally for future in counting for tally in future.result()]
-        return {
-            scan: sorted(
-                zip(tally, originals, strict=True), key=lambda v: (-v[0], abs(v[1] - scan))
-            )
-            for scan, tally in zip(scans, tallies, strict=True)
-        }
+        return [tally for future in counting for tally in future.result()]
 
     def _next_candidate(
-        self, scan: int, ranked: list[tuple[int, int]], free: set[int], tried: list[int]
+        self, scan: int, ranked: list[tuple[float, int]], free: set[int], tried: list[int]
     ) -> int | None:
         options = [(votes, o) for votes, o in ranked if o in free and o not in tried]
         if not options:

@@ -9,7 +9,7 @@ _IMAGE = re.compile(
     rb"|....ftyp(hei|hev|mif|msf)",
     re.DOTALL,
 )
-_DOCUMENT_SUFFIXES = re.compile(r"\.(pdf|jpe?g|png|tiff?|hei[cf]|webp|bmp|jp2|docx|odt)", re.I)
+DOCUMENT_SUFFIXES = re.compile(r"\.(pdf|jpe?g|png|tiff?|hei[cf]|webp|bmp|jp2|docx|odt)", re.I)
 _HEADER_BYTES = 1024  # viewers accept this much junk before a PDF's header
 
 
@@ -29,9 +29,14 @@ def format_of(path: Path) -> Format | None:
     return Format.PDF if b"%PDF-" in start else None
 
 
-def documents_in(folder: Path) -> tuple[list[Path], int]:
-    """The documents below a folder, with page 2 before page 10, and the number of other files."""
+def documents_in(folder: Path, leave_out: Path | None = None) -> tuple[list[Path], int]:
+    """The documents below a folder, with page 2 before page 10, and the number of other files.
+
+    `leave_out` is a file or a folder that does not count as either.
+    """
     files = [path for path in folder.rglob("*") if path.is_file()]
+    if leave_out and not folder.resolve().is_relative_to(left_out := leave_out.resolve()):
+        files = [path for path in files if not path.resolve().is_relative_to(left_out)]
     found = [path for path in files if _is_meant_as_document(path)]
     return sorted(found, key=_natural_order), len(files) - len(found)
 
@@ -41,7 +46,7 @@ def _is_meant_as_document(path: Path) -> bool:
         return False
     try:
         # A broken file with a document's name must be reported, not skipped.
-        return bool(_DOCUMENT_SUFFIXES.fullmatch(path.suffix) or format_of(path))
+        return bool(DOCUMENT_SUFFIXES.fullmatch(path.suffix) or format_of(path))
     except OSError:
         return True
 

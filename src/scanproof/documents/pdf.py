@@ -1,7 +1,7 @@
 """PDF pages as a viewer shows them, drawn by PDFium."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
 import pypdfium2 as pdfium
@@ -59,27 +59,34 @@ def is_locked(source: Source) -> bool:
     return False
 
 
-def render(page: Page, *, pixels: int, colour: bool) -> Picture:
-    """Drawn with about `pixels`, or at the resolution of the scan that the page holds."""
-    with opened_page(page) as loaded:
-        width, height = loaded.get_size()
-        pixels = min(max(_scanned_pixels(page, loaded), pixels), limits.PAGE_PIXEL_BUDGET)
-        # PDFium rounds sizes up, and one pixel too many would make it resample a whole scan.
-        scale = math.sqrt(pixels / (width * height)) * (1 - 1e-4)
-        # A grey bitmap, and not PDFium's grey mode, which takes four times as long over a scan.
-        layout = raw.FPDFBitmap_BGR if colour else raw.FPDFBitmap_Gray
-        bitmap = loaded.render(scale, force_bitmap_format=layout, rev_byteorder=colour)
-        picture: Picture = bitmap.to_numpy()
-        return picture
+def render_each(
+    source: Source, indices: Iterable[int], *, pixels: int, colour: bool
+) -> Iterator[Picture]:
+    """Drawn with about `pixels`, or at the resolution of the scan that a page holds."""
+    with opened(source) as document:
+        for index in indices:
+            with closing(document[index]) as loaded:
+                wanted = max(_scanned_pixels(source, loaded), pixels)
+                yield _drawn(loaded, min(wanted, limits.PAGE_PIXEL_BUDGET), colour)
 
 
-def _scanned_pixels(page: Page, loaded: pdfium.PdfPage) -> int:
+def _drawn(loaded: pdfium.PdfPage, pixels: int, colour: bool) -> Picture:
+    # PDFium rounds sizes up, and one pixel too many would make it resample a whole scan.
+    scale = math.sqrt(pixels / math.prod(loaded.get_size())) * (1 - 1e-4)
+    # A grey bitmap, and not PDFium's grey mode, which takes four times as long over a scan.
+    layout = raw.FPDFBitmap_BGR if colour else raw.FPDFBitmap_Gray
+    bitmap = loaded.render(scale, force_bitmap_format=layout, rev_byteorder=colour)
+    picture: Picture = bitmap.to_numpy()
+    return picture
+
+
+def _scanned_pixels(source: Source, loaded: pdfium.PdfPage) -> int:
     page_area = math.prod(loaded.get_size())
     pixels = 0
     for image in loaded.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
         own = math.prod(image.get_px_size())
         if own > limits.MAX_IMAGE_PIXELS:
-            cause = f"{page.source.name} holds a picture of {own // 10**6} megapixels"
+            cause = f"{source.name} holds a picture of {own // 10**6} megapixels"
             raise LimitError(cause, "Scan it at 300 or 600 dpi.")
         left, bottom, right, top = image.get_bounds()
         share = (right - left) * (top - bottom) / page_area

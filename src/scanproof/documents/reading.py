@@ -1,6 +1,7 @@
 """Opening a file of any accepted format, and drawing its pages one at a time."""
 
 import hashlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from scanproof import limits
@@ -39,11 +40,19 @@ def open_document(source: Source, scratch: Path) -> Document:
 
 def render(page: Page, *, pixels: int = SHEET_PIXELS, colour: bool = False) -> Picture:
     """The page as a viewer shows it. Scans keep their own size; drawn pages get `pixels`."""
-    if format_of(page.source.path) is Format.PDF:
-        return pdf.render(page, pixels=pixels, colour=colour)
+    (picture,) = render_each(page.source, [page.index], pixels=pixels, colour=colour)
+    return picture
+
+
+def render_each(
+    source: Source, indices: Iterable[int], *, pixels: int = SHEET_PIXELS, colour: bool = False
+) -> Iterator[Picture]:
+    """As `render`, but a PDF and its fonts are loaded once."""
+    if format_of(source.path) is Format.PDF:
+        return pdf.render_each(source, indices, pixels=pixels, colour=colour)
     from scanproof.documents import images
 
-    return images.render(page, colour=colour)
+    return (images.render(Page(source, index), colour=colour) for index in indices)
 
 
 def content(page: Page) -> Content:

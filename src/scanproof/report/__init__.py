@@ -1,16 +1,21 @@
 """Results and their documents, shown in the terminal, as HTML or as PDF."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from scanproof.documents.source import Document, Source
 from scanproof.errors import ScanproofError
 from scanproof.outputs import replacing
-from scanproof.results import Comparison
+from scanproof.results import DocumentResult
 from scanproof.workers import Workers
 
-Checked = tuple[Comparison, Sequence[Document]]
-"""A result, and the files that made up its scan."""
+
+@dataclass(frozen=True)
+class Checked:
+    result: DocumentResult
+    parts: Sequence[Document]  # the files that made up its scan
+    original: Document | None
 
 
 def check_report_path(path: Path, inputs: Sequence[Source]) -> None:
@@ -23,12 +28,10 @@ def check_report_path(path: Path, inputs: Sequence[Source]) -> None:
         raise ScanproofError(f"the report would replace the input {path}", "Choose another name.")
 
 
-def write_report(
-    path: Path, original: Document | None, checked: Sequence[Checked], workers: Workers
-) -> None:
+def write_report(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
     with replacing(path) as temporary:
         if path.suffix.lower() == ".pdf":
             from scanproof.report.pdf import write_pdf as write
         else:
             from scanproof.report.html import write_html as write
-        write(temporary, original, checked, workers)
+        write(temporary, checked, workers)

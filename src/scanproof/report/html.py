@@ -10,14 +10,15 @@ from pathlib import Path
 import jinja2
 
 from scanproof.boxes import Fractions
-from scanproof.documents.source import Document, Page
+from scanproof.documents.source import Page
 from scanproof.errors import WorkerError
 from scanproof.report import Checked, summary
 from scanproof.report.pictures import Crop, Drawn, Jpeg, draw
-from scanproof.results import Finding, PageResult
+from scanproof.results import Comparison, Finding, PageResult
 from scanproof.workers import Workers
 
 _PAGES_AHEAD = 6
+_MISSING_PAGES_SHOWN = 20  # the summary names them all
 _PLAIN_PREVIEW_PX = 900  # for pages without findings, which nobody zooms into
 
 
@@ -40,9 +41,7 @@ class _Drawing:
     scan: Future[Drawn] | None
 
 
-def write_html(
-    path: Path, original: Document | None, checked: Sequence[Checked], workers: Workers
-) -> None:
+def write_html(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -51,18 +50,15 @@ def write_html(
         lstrip_blocks=True,
     )
     environment.filters |= {"data_url": _data_url, "placed": _placed}
-    documents = [
-        (result, _finished(_drawings(original, (result, parts), workers)) if original else ())
-        for result, parts in checked
-    ]
+    documents = [(each.result, _finished(_drawings(each, workers))) for each in checked]
     # Streamed, so that memory does not grow with the number of pages.
     stream = environment.get_template("report.html").stream(documents=documents, summary=summary)
     stream.dump(str(path), "utf-8")
 
 
-def _drawings(original: Document, checked: Checked, workers: Workers) -> Iterator[_Drawing]:
-    result, parts = checked
-    originals = original.pages
+def _drawings(checked: Checked, workers: Workers) -> Iterator[_Drawing]:
+    result, parts = checked.result, checked.parts
+    originals = checked.original.pages if checked.original else []
     scans: list[Page] = [page for part in parts for page in part.pages]
     for page in result.pages:
         own = page.original.page if page.original else None
@@ -77,7 +73,8 @@ def _drawings(original: Document, checked: Checked, workers: Workers) -> Iterato
         seen = [finding.box for finding in page.findings]
         scan = workers.submit(draw, scans[page.number - 1], seen, page.mesh, **size)
         yield _Drawing(page, own, drawn, scan)
-    for number in result.missing_pages:
+    missing = result.missing_pages if isinstance(result, Comparison) else ()
+    for number in missing[:_MISSING_PAGES_SHOWN]:
         yield _Drawing(
             None, number, {number: workers.submit(draw, originals[number - 1], [])}, None
         )

@@ -11,11 +11,10 @@ from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate
 
-from scanproof.documents.source import Document
 from scanproof.errors import WorkerError
 from scanproof.report import Checked, summary
 from scanproof.report.pictures import Jpeg, draw
-from scanproof.results import Comparison, Finding
+from scanproof.results import DocumentResult, Finding
 from scanproof.verdicts import Verdict
 from scanproof.workers import Workers
 
@@ -29,13 +28,12 @@ _COLOURS = {
 }
 
 
-def write_pdf(
-    path: Path, original: Document | None, checked: Sequence[Checked], workers: Workers
-) -> None:
+def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
     """Pages are pictures, so that scripts, forms and hidden text of the scan stay behind."""
     report = pikepdf.new()
-    summaries = [pikepdf.open(_summary(result)) for result, _ in checked]
-    for (result, parts), front in zip(checked, summaries, strict=True):
+    summaries = [pikepdf.open(_summary(each.result)) for each in checked]
+    for each, front in zip(checked, summaries, strict=True):
+        result, parts = each.result, each.parts
         report.pages.extend(front.pages)
         scans = [page for part in parts for page in part.pages]
         drawings = [
@@ -47,7 +45,7 @@ def write_pdf(
     report.save(path)
 
 
-def _summary(result: Comparison) -> io.BytesIO:
+def _summary(result: DocumentResult) -> io.BytesIO:
     styles = getSampleStyleSheet()
 
     def text(words: str, style: str = "BodyText") -> Flowable:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from scanproof.comparison.wording import page_list
 from scanproof.networks.weights import fingerprints
-from scanproof.results import Comparison
+from scanproof.results import Comparison, DocumentResult, Verification
 from scanproof.verdicts import Kind, Verdict
 
 MEANINGS = {
@@ -13,6 +13,8 @@ MEANINGS = {
     Verdict.CHANGED: "The document differs from the original.",
     Verdict.MARKED: "The print is intact. Handwriting, stamps or form entries were added.",
     Verdict.INCONCLUSIVE: "Nothing differs where it could be checked, but some of it could not be.",
+    Verdict.SUPERSEDED: "It agrees with an original that has been withdrawn.",
+    Verdict.UNKNOWN: "No original was found: none was added, or the scan is too poor to tell.",
     Verdict.ERROR: "The file could not be checked.",
 }
 INNOCENT_EXPLANATIONS = {
@@ -25,39 +27,32 @@ INNOCENT_EXPLANATIONS = {
     Kind.FILLED: "Form fields are there to be filled in. Read the entry.",
     Kind.UNCHECKED: "This says nothing about the document, only about the picture of it.",
 }
+_VERSIONS_NAMED = 3
 NOT_CHECKED = (
     "Colour, the paper itself, who wrote any handwriting, hidden text and cryptographic "
     "signatures are never checked. A report that finds nothing does not prove a document authentic."
 )
 
 
-def meaning(result: Comparison) -> str:
+def meaning(result: DocumentResult) -> str:
     if result.partial and result.verdict in (Verdict.MATCH, Verdict.MARKED):
         return "No print differs in the part that was checked."
+    if result.verdict is Verdict.SUPERSEDED and Kind.UNCHECKED in {f.kind for f in result.findings}:
+        return "Where it could be checked, it agrees with an original that has been withdrawn."
     return MEANINGS[result.verdict]
 
 
-def statements(result: Comparison) -> list[str]:
+def statements(result: DocumentResult) -> list[str]:
     """What a reader must know beyond the verdict and the findings."""
     if result.error:
         return [result.error]
-    lines = []
+    lines = _provenance(result) if isinstance(result, Verification) else []
     if counts := Counter(finding.kind for finding in result.findings):
         lines.append("Findings: " + ", ".join(f"{counts[k]} {k}" for k in Kind if counts[k]) + ".")
-    if result.missing_pages:
-        lines.append(f"Missing: {page_list(result.missing_pages)} of the original.")
-    added = (Kind.MARK, Kind.FILLED, Kind.OVERWRITTEN)
-    marked = [p.number for p in result.pages if any(f.kind in added for f in p.findings)]
-    if marked:
-        lines.append(f"Marks or entries are on {page_list(marked)}.")
-    else:
-        lines.append("No page carries a signature or any other mark.")
+    if isinstance(result, Comparison) and result.original:
+        lines += _against_the_original(result)
     if result.skipped_pages:
         lines.append(f"Left out on request: {page_list(result.skipped_pages)} of the scan.")
-    for region in result.ignored:
-        place = f"page {region.page}" if region.page else "every page"
-        edges = ",".join(f"{edge:g}" for edge in region.box)
-        lines.append(f"Ignored on request: {edges} on {place} of the original.")
     by_note: dict[str, list[int]] = {}
     for page in result.pages:
         for note in page.notes:
@@ -66,9 +61,42 @@ def statements(result: Comparison) -> list[str]:
     return [*lines, *result.notes, *page_notes]
 
 
-def record(result: Comparison) -> list[tuple[str, str]]:
+def _against_the_original(result: Comparison) -> list[str]:
+    lines = []
+    if result.missing_pages:
+        lines.append(f"Missing: {page_list(result.missing_pages)} of the original.")
+    added = (Kind.MARK, Kind.FILLED, Kind.OVERWRITTEN)
+    marked = [p.number for p in result.pages if any(f.kind in added for f in p.findings)]
+    if marked:
+        lines.append(f"Marks or entries are on {page_list(marked)}.")
+    else:
+        lines.append("No page carries a signature or any other mark.")
+    for region in result.ignored:
+        place = f"page {region.page}" if region.page else "every page"
+        edges = ",".join(f"{edge:g}" for edge in region.box)
+        lines.append(f"Ignored on request: {edges} on {place} of the original.")
+    return lines
+
+
+def _provenance(result: Verification) -> list[str]:
+    if not result.original:
+        return []
+    role = "Closest original" if result.verdict is Verdict.CHANGED else "Original"
+    withdrawn = f", withdrawn on {result.withdrawn:%Y-%m-%d}" if result.withdrawn else ""
+    lines = [f"{role}: {result.original.file} ({result.original.sha256[:12]}){withdrawn}."]
+    for other in result.versions[:_VERSIONS_NAMED]:
+        facts = [other.sha256[:12], *["withdrawn"] * bool(other.withdrawn)]
+        facts.append(f"against it the scan is {other.verdict}" if other.verdict else "not compared")
+        lines.append(f"Nearly the same: {other.file} ({'; '.join(facts)}).")
+    if (more := result.version_count - _VERSIONS_NAMED) > 0:
+        lines.append(f"{more:,} more in the archive are nearly the same, and fit less well.")
+    return lines
+
+
+def record(result: DocumentResult) -> list[tuple[str, str]]:
     """What an examiner needs to repeat the check."""
-    files = [("Original", result.original), *(("Scan", part) for part in result.inputs)]
+    original = result.original if isinstance(result, Comparison) else None
+    files = [("Original", original), *(("Scan", part) for part in result.inputs)]
     rows = [
         (role, f"{file.file}, {file.size:,} bytes, {file.pages} p., SHA-256 {file.sha256}")
         for role, file in files

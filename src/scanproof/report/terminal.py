@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from scanproof.report import summary
-from scanproof.results import Comparison
+from scanproof.results import DocumentResult
 from scanproof.verdicts import Verdict
 
 _COLOURS = {
@@ -12,6 +12,8 @@ _COLOURS = {
     Verdict.CHANGED: "red",
     Verdict.MARKED: "blue",
     Verdict.INCONCLUSIVE: "yellow",
+    Verdict.SUPERSEDED: "red",
+    Verdict.UNKNOWN: "yellow",
     Verdict.ERROR: "red",
 }
 _MOST_FINDINGS = 40
@@ -22,7 +24,7 @@ def inert(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def show(result: Comparison, console: Console, *, brief: bool = False) -> None:
+def show(result: DocumentResult, console: Console, *, brief: bool = False) -> None:
     verdict = result.verdict + " (partial)" * result.partial
     style = f"bold {_COLOURS[result.verdict]}"
     console.print(Text.assemble(f"{inert(result.file)}: ", (verdict, style)), soft_wrap=True)

@@ -1,0 +1,101 @@
+"""What every check does with its inputs: open them, run several at once, and write the report."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self, TypeAlias, TypeVar
+
+from scanproof.comparison import tasks
+from scanproof.documents.source import Document, Input, Source, as_source
+from scanproof.errors import ScanproofError, UnreadableError, WorkerError
+from scanproof.report import Checked, check_report_path, write_report
+from scanproof.results import DocumentResult
+from scanproof.verdicts import Verdict
+from scanproof.workers import Progress, Workers, in_turn
+
+R = TypeVar("R", bound=DocumentResult)
+Scan: TypeAlias = "Input | list[Input]"  # a list holds the pages of one document
+FilePath: TypeAlias = str | os.PathLike[str]
+Job = Callable[[list[Document], Callable[[int], None]], tuple[R, Document | None]]
+"""Takes a document's files and what to call when a page is done. Also returns the original."""
+
+
+class Pool:
+    """Keeps the worker processes warm between calls. Use it in a `with` block."""
+
+    def __init__(self, *, jobs: int | None = None, workers: Workers | None = None) -> None:
+        self._workers = workers or Workers(jobs)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._workers.close()
+
+    def first_locked(self, paths: Sequence[str]) -> str | None:
+        """The first of the files that needs a password."""
+        checks = [self._workers.submit(tasks.is_locked, Source(path, Path(path))) for path in paths]
+        pairs = zip(paths, checks, strict=True)
+        return next((path for path, c in pairs if not c.exception() and c.result()), None)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="scanproof-") as folder:
+        yield Path(folder)
+
+
+@dataclass(frozen=True)
+class Batch:
+    workers: Workers
+    scratch: Path
+    password: str | None
+    report: FilePath | None
+    progress: Progress | None
+    strict: bool  # a file that cannot be read raises, and does not give the verdict `error`
+
+    def run(
+        self, scans: Iterable[Scan], job: Job[R], kind: type[R], also_read: Sequence[Source] = ()
+    ) -> Iterator[R]:
+        groups = [
+            [as_source(part, self.scratch, self.password) for part in scan]
+            for scan in (s if isinstance(s, list) else [s] for s in scans)
+        ]
+        if not all(groups):
+            raise UnreadableError("the list of scanned pages is empty", "Give at least one.")
+        if self.report is not None:
+            check_report_path(Path(self.report), [*also_read, *(s for g in groups for s in g)])
+        finished = []
+        # Several documents at once, or a batch of single pages would use one core.
+        for group, running in in_turn(lambda g: self._one(job, g), groups, self.workers.jobs + 1):
+            try:
+                result, parts, original = running.result()
+            except ScanproofError as error:
+                if self.strict:
+                    raise
+                result = kind(file=group[0].name, verdict=Verdict.ERROR, error=str(error))
+                parts, original = [], None
+            if self.report is not None:
+                finished.append(Checked(result, parts, original))
+            yield result
+        if self.report is not None:
+            write_report(Path(self.report), finished, self.workers)
+
+    def _one(self, job: Job[R], group: list[Source]) -> tuple[R, list[Document], Document | None]:
+        opening = [self.workers.submit(tasks.open_document, s, self.scratch) for s in group]
+        done: set[int] = set()
+
+        def on_page_done(index: int) -> None:
+            done.add(index)
+            if self.progress:
+                self.progress(group[0].name, len(done), sum(part.page_count for part in parts))
+
+        try:
+            parts = [future.result() for future in opening]
+            result, original = job(parts, on_page_done)
+        except WorkerError as error:
+            raise UnreadableError.after(error, group[0].name) from error
+        return result, parts, original

@@ -1,0 +1,1 @@
+"""A folder of originals, and finding among them the one that a scan shows."""

@@ -1,0 +1,110 @@
+"""The archive's SQLite file: its format, its transactions, and its failures in plain words.
+
+It keeps SQLite's rollback journal and not a write-ahead log, which would not work on a shared
+drive or on read-only media.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from scanproof import limits
+from scanproof.errors import ArchiveError, DamagedIndexError
+
+FORMAT = 1
+FILE_NAME = "archive.sqlite"
+_APPLICATION_ID = 0x53435046  # "SCPF"
+_SCHEMA = (
+    "CREATE TABLE documents (sha256 TEXT PRIMARY KEY, record TEXT NOT NULL)",
+    # Never reusing an id means that a search which overlaps a removal cannot name the wrong page.
+    """CREATE TABLE pages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, sha256 TEXT NOT NULL, position INTEGER NOT NULL,
+        is_blank INTEGER NOT NULL, checksum INTEGER NOT NULL,
+        layout_key INTEGER NOT NULL, paragraphs BLOB NOT NULL)""",
+    "CREATE INDEX pages_by_document ON pages (sha256)",
+    "CREATE INDEX pages_by_layout ON pages (layout_key)",
+    "CREATE TABLE fine_print (page INTEGER PRIMARY KEY, keys BLOB, signs BLOB)",
+    "CREATE TABLE postings (posting INTEGER PRIMARY KEY)",
+    "CREATE TABLE unsettled (sha256 TEXT PRIMARY KEY)",  # whose files lag behind their rows
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    with _connected(folder, "rw") as connection:  # to roll back after a crash, where it may
+        if not has_tables(connection, folder):
+            raise absent(folder)
+        yield connection
+
+
+@contextmanager
+def writing(folder: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
+    """One transaction, with every other writer kept out until it ends."""
+    with _connected(folder, "rwc" if create else "rw") as connection:
+        connection.execute("PRAGMA page_size = 1024")  # an added page touches hundreds of them
+        connection.execute("PRAGMA cache_size = -128000")
+        connection.execute("BEGIN IMMEDIATE")
+        if not has_tables(connection, folder):
+            if not create:
+                raise absent(folder)
+            for statement in _SCHEMA:
+                connection.execute(statement)
+        yield connection
+        connection.execute("COMMIT")
+
+
+def has_tables(connection: sqlite3.Connection, folder: Path) -> bool:
+    application, version = connection.execute(
+        "SELECT * FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if (application, version) == (0, 0):
+        return False
+    if application != _APPLICATION_ID:
+        raise ArchiveError(f"{folder / FILE_NAME} belongs to another program", "Check the path.")
+    if version > FORMAT:
+        raise newer(folder, version)
+    return True
+
+
+def absent(folder: Path) -> ArchiveError:
+    if next(folder.glob("originals/*/*"), None):
+        return DamagedIndexError(f"the archive {folder} has lost its index")
+    return ArchiveError(f"there is no archive in {folder}", "Make one with `scanproof add`.")
+
+
+def newer(folder: Path, version: int) -> ArchiveError:
+    cause = f"the archive {folder} has format {version}, and this scanproof reads up to {FORMAT}"
+    return ArchiveError(cause, "Upgrade scanproof.")
+
+
+@contextmanager
+def _connected(folder: Path, mode: str) -> Iterator[sqlite3.Connection]:
+    path = folder.absolute() / FILE_NAME
+    try:
+        if mode == "rw" and not path.exists():
+            raise absent(folder)
+        address = f"{path.as_uri()}?mode={mode}"
+        wait = limits.MAX_ARCHIVE_WAIT_SECONDS
+        with closing(sqlite3.connect(address, wait, uri=True, isolation_level=None)) as connection:
+            yield connection
+    except sqlite3.Error as error:
+        raise _explained(folder, error) from error
+    except OSError as error:
+        raise unusable(folder, error.strerror) from error
+
+
+def unusable(folder: Path, reason: str | None) -> ArchiveError:
+    cause = f"the archive {folder} cannot be used ({reason})"
+    return ArchiveError(cause, "Check its permissions and free space; nothing in it was lost.")
+
+
+def _explained(folder: Path, error: sqlite3.Error) -> ArchiveError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_BUSY:
+        return ArchiveError(f"the archive {folder} is busy", "Try again when the other run ends.")
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+        return DamagedIndexError(f"the index of the archive {folder} is damaged ({error})")
+    return unusable(folder, str(error))

@@ -1,0 +1,19 @@
+"""The work that is sent to the pool. Each task imports what it needs as it runs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from scanproof.archive.entries import Candidate, PageIndex
+from scanproof.documents.source import Page, Source
+
+
+def index_pages(source: Source, indices: Iterable[int]) -> list[PageIndex]:
+    from scanproof.archive import indexing
+
+    return indexing.index_pages(source, indices)
+
+
+def candidates(folder: Path, page: Page) -> list[Candidate]:
+    from scanproof.archive import lookup
+
+    return lookup.candidates(folder, page)

@@ -1,0 +1,60 @@
+"""Ranking archived pages that share their landmarks, without comparing the scan with them all."""
+
+import json
+from collections.abc import Callable
+from sqlite3 import Connection
+
+import cv2
+import numpy as np
+
+from scanproof.archive import fine_print
+from scanproof.archive.arrangements import levelled_ink
+from scanproof.comparison.alignment import align
+from scanproof.comparison.original import Original
+from scanproof.comparison.warp import Scan
+from scanproof.documents import reading
+from scanproof.documents.source import Page
+from scanproof.errors import UnreadableError
+from scanproof.pixels import Array, Grey, Ink, Rect
+
+# What one wrong character costs, roughly, by the index's signs and by the pixels.
+_CHARACTER_MISFIT, _CHARACTER_RESIDUAL = 1000, 200_000
+_TIED = 1.5  # characters; the signs cannot tell every digit from every other
+_FEW, _MOST_DRAWN = 3, 40
+
+
+def wrong_characters(
+    connection: Connection, rivals: list[int], scan: Grey, page_of: Callable[[int], Page]
+) -> dict[int, float]:
+    """About how many more characters differ on each page than on the best.
+
+    Empty if the scan cannot be laid over the first of them.
+    """
+    rows = connection.execute(
+        "SELECT page, signs FROM fine_print WHERE page IN (SELECT value FROM json_each(?))",
+        [json.dumps(rivals)],
+    ).fetchall()
+    try:
+        original, levels = Original(page_of(rivals[0])), Scan(scan)
+        if not (rows and (alignment := align(original, levels))):
+            return {}
+        laid = levelled_ink(levels.seen_through(alignment.warp, Rect.of(original.image)))
+        misfits = fine_print.misfits(fine_print.spectra(laid), [signs for _, signs in rows])
+        wrong = (misfits - misfits.min()) / _CHARACTER_MISFIT
+        tied = np.argsort(wrong, kind="stable")[: min((wrong < _TIED).sum(), _MOST_DRAWN)]
+        if len(tied) > _FEW:
+            residuals = np.array([_residual(laid, page_of(rows[row][0])) for row in tied])
+            wrong[tied] = (residuals - residuals.min()) / _CHARACTER_RESIDUAL
+    except (UnreadableError, OSError, KeyError):  # reported if that original comes to be compared
+        return {}
+    return dict(zip((id_ for id_, _ in rows), wrong.tolist(), strict=True))
+
+
+def _residual(laid: Ink, page: Page) -> float:
+    own = cv2.resize(levelled_ink(reading.render(page)), laid.shape[::-1])
+    return cv2.norm(_strokes(laid), _strokes(own), cv2.NORM_L2SQR)
+
+
+def _strokes(ink: Ink) -> Array:
+    """Without the local mean, so that heavy print does not favour the digits with most ink."""
+    return cv2.subtract(ink, cv2.blur(ink, (5, 5)), dtype=cv2.CV_16S)

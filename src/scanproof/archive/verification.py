@@ -1,0 +1,183 @@
+"""A scan against the archive: it is `changed` only if it differs from every candidate."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from scanproof.archive import database, tables, tasks
+from scanproof.archive.entries import Candidate
+from scanproof.archive.store import Store
+from scanproof.boxes import area, overlap
+from scanproof.comparison.document import Selection, compare_documents, described
+from scanproof.comparison.pairing import Hints
+from scanproof.documents.source import Document
+from scanproof.errors import ArchiveError, WorkerError
+from scanproof.results import Archived, Comparison, PageResult, Verification, Version
+from scanproof.verdicts import Verdict
+from scanproof.workers import Workers
+
+_MOST_COMPARED = 4
+_NEAR = 0.5  # of the best document's score; pages from one template have this much
+_MOST_VERSIONS = 10
+_BEST_FIRST = (Verdict.MATCH, Verdict.MARKED, Verdict.INCONCLUSIVE, Verdict.CHANGED)
+
+Found = dict[int, list[Candidate]]  # by scanned page
+
+
+@dataclass(frozen=True)
+class _Trial:
+    record: Archived
+    original: Document
+    result: Comparison
+
+    @property
+    def is_related(self) -> bool:
+        return any(page.mesh for page in self.result.pages)
+
+    def distance(self, rival: "_Trial") -> tuple[float, ...]:
+        """What differs from both originals, such as a pen stroke, says nothing about either."""
+        excused = {page.number: page.findings for page in rival.result.pages if page.mesh}
+        changes = [
+            (page.number, finding.box)
+            for page in self.result.pages
+            for finding in page.findings
+            if finding.kind.verdict is Verdict.CHANGED
+        ]
+        return (
+            sum(not page.mesh and page.verdict is not Verdict.BLANK for page in self.result.pages),
+            bool(changes),
+            sum(not any(overlap(box, f.box) for f in excused.get(n, ())) for n, box in changes),
+            sum(area(box) for _, box in changes),
+            len(self.result.missing_pages),
+            _BEST_FIRST.index(self.result.verdict),
+            self.record.withdrawn is not None,
+        )
+
+
+def verify_document(
+    store: Store,
+    workers: Workers,
+    parts: Sequence[Document],
+    selection: Selection,
+    on_page_done: Callable[[int], None],
+) -> tuple[Verification, Document | None]:
+    """The result, and the original that it names."""
+    found, failures = _looked_up(store, workers, parts, selection)
+    ranked = _ranked(store, found, sum(part.page_count for part in parts))
+    trials: list[_Trial] = []
+    for record, score in ranked[:_MOST_COMPARED]:
+        if any(trial.is_related for trial in trials) and score < _NEAR * ranked[0][1]:
+            break
+        if fault := store.originals.fault(record):
+            raise ArchiveError(fault, "Add the file again, then run `scanproof archive check`.")
+        original = store.originals.document(record, parts[0].source.password)
+        regions = [region for region in selection.ignored if (region.page or 1) <= record.pages]
+        own, hints = replace(selection, ignored=regions), _hints(store, record, found)
+        result = compare_documents(workers, original, parts, own, on_page_done, hints)
+        trials.append(_Trial(record, original, result))
+        if result.verdict in (Verdict.MATCH, Verdict.MARKED) and not record.withdrawn:
+            break
+    if related := [trial for trial in trials if trial.is_related]:
+        closest = reduce(lambda a, b: b if b.distance(a) < a.distance(b) else a, related)
+        return _known(closest, trials, ranked, found), closest.original
+    if failures:
+        raise failures[0]
+    return _unknown(parts, list(found)), None
+
+
+def _looked_up(
+    store: Store, workers: Workers, parts: Sequence[Document], selection: Selection
+) -> tuple[Found, list[WorkerError]]:
+    searches = {
+        index: workers.submit(tasks.candidates, store.folder.absolute(), page)
+        for index, page in selection.chosen(parts).items()
+    }
+    found, failures = {}, []
+    for index, search in searches.items():
+        try:
+            found[index] = search.result()
+        except WorkerError as error:  # the other pages may still find the original
+            failures.append(error)
+    return found, failures
+
+
+def _ranked(store: Store, found: Found, page_count: int) -> list[tuple[Archived, float]]:
+    """Documents by what all the scan's pages say for them, so one telling page settles it."""
+    scores: dict[str, float] = defaultdict(float)
+    for candidates in found.values():
+        for sha256, strength in {c.sha256: c.strength for c in reversed(candidates)}.items():
+            scores[sha256] += strength
+    with database.reading(store.folder) as connection:
+        records = tables.records(connection, scores)
+    records.sort(key=lambda r: (-scores[r.sha256], abs(r.pages - page_count), bool(r.withdrawn)))
+    return [(record, scores[record.sha256]) for record in records]
+
+
+def _hints(store: Store, record: Archived, found: Found) -> Hints:
+    with database.reading(store.folder) as connection:
+        blankness = tables.blankness(connection, record.sha256)
+    strengths = {
+        scan: {c.index: c.strength for c in candidates if c.sha256 == record.sha256}
+        for scan, candidates in found.items()
+    }
+    return Hints(strengths, {index for index, is_blank in enumerate(blankness) if is_blank})
+
+
+def _known(
+    closest: _Trial, trials: list[_Trial], ranked: list[tuple[Archived, float]], found: Found
+) -> Verification:
+    record, result = closest.record, closest.result
+    tried = {trial.record.sha256: trial for trial in trials}
+    bar = _NEAR * next(score for other, score in ranked if other == record)
+    versions = [
+        Version(
+            file=other.file,
+            sha256=other.sha256,
+            withdrawn=other.withdrawn,
+            verdict=trial.result.verdict if trial else None,
+        )
+        for other, score in ranked
+        if other != record
+        and score >= bar
+        and not ((trial := tried.get(other.sha256)) and not trial.is_related)
+    ]
+    is_superseded = record.withdrawn and result.verdict is not Verdict.CHANGED
+    return Verification(
+        **{
+            **dict(result),
+            "verdict": Verdict.SUPERSEDED if is_superseded else result.verdict,
+            "notes": (*result.notes, *_strangers(result, ranked, found)),
+        },
+        withdrawn=record.withdrawn,
+        versions=tuple(versions[:_MOST_VERSIONS]),
+        version_count=len(versions),
+    )
+
+
+def _strangers(result: Comparison, ranked: list[tuple[Archived, float]], found: Found) -> list[str]:
+    """Extra pages that may belong to another original, as when two letters were fed together."""
+    names = {record.sha256: record.file for record, _ in ranked}
+    return [
+        f"Page {page.number} resembles page {best.index + 1} of {names[best.sha256]}; "
+        "it was not compared with that."
+        for page in result.pages
+        if page.verdict is Verdict.CHANGED and not page.original
+        for best in found.get(page.number - 1, [])[:1]
+        if best.strength > _NEAR and best.sha256 in names
+    ]
+
+
+def _unknown(parts: Sequence[Document], looked_up: list[int]) -> Verification:
+    everything = range(sum(part.page_count for part in parts))
+    skipped = tuple(index + 1 for index in sorted(set(everything) - set(looked_up)))
+    return Verification(
+        file=parts[0].source.name,
+        sha256=parts[0].sha256,
+        verdict=Verdict.UNKNOWN,
+        inputs=tuple(map(described, parts)),
+        partial=bool(skipped),
+        skipped_pages=skipped,
+        pages=tuple(PageResult(number=index + 1, verdict=Verdict.UNKNOWN) for index in looked_up),
+        notes=tuple(note for part in parts for note in part.notes),
+    )

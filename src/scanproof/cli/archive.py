@@ -1,0 +1,176 @@
+"""`scanproof add`, `verify` and `archive`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scanproof.cli import console, options
+
+if TYPE_CHECKING:
+    from scanproof.api.archive import Archive
+    from scanproof.results import ArchiveCheck
+
+app = typer.Typer(no_args_is_help=True, help="List, withdraw, remove and check stored originals.")
+Names = Annotated[
+    list[str], typer.Argument(help="The path that it was added under, or the start of its SHA-256.")
+]
+
+
+def add(
+    paths: Annotated[list[str], typer.Argument(help="Originals: files, or folders of them.")],
+    folder: options.ArchiveFolder = None,
+    as_json: options.Json = False,
+    password: options.Password = None,
+    jobs: options.Jobs = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Store originals in an archive. What it has is skipped, so a second run resumes the first."""
+    from scanproof.results import Outcome
+
+    counts: Counter[Outcome] = Counter()
+    pages = 0
+    with _opened(folder, jobs) as archive:
+        files = list(console.files(paths, quiet, archive.folder))
+        password = password or console.asked_for_password(archive, files)
+        with console.progress_bar("Adding documents", shown=not quiet) as progress:
+            for done, addition in enumerate(archive.add_each(files, password=password), 1):
+                counts[addition.outcome] += 1
+                if addition.original and addition.outcome is Outcome.ADDED:
+                    pages += addition.original.pages
+                for message in filter(None, [addition.error, *addition.notes]):
+                    console.complain(message)
+                if as_json:
+                    console.print_json(addition)
+                if progress:
+                    progress("", done, len(files))
+    if not as_json:
+        _say(
+            f"Added {_some(counts[Outcome.ADDED], 'document')} ({_some(pages, 'page')}) to "
+            f"{archive.folder}; {counts[Outcome.PRESENT]} there already, "
+            f"{counts[Outcome.ERROR]} failed."
+        )
+    raise typer.Exit(2 if counts[Outcome.ERROR] else 0)
+
+
+def verify(
+    scans: Annotated[list[str], typer.Argument(help="Scans or photos: files, or folders of them.")],
+    folder: options.ArchiveFolder = None,
+    as_json: options.Json = False,
+    report: options.Report = None,
+    one_document: options.OneDocument = False,
+    pages: options.Pages = None,
+    ignore: options.Ignore = None,
+    password: options.Password = None,
+    jobs: options.Jobs = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Find a scan's original in the archive, and show how they differ.
+
+    Exits with 0 for match, 1 changed or superseded, 2 error, 3 inconclusive or unknown, 4 marked.
+    """
+    chosen, regions = options.page_numbers(pages), [options.region(text) for text in ignore or ()]
+    with _opened(folder, jobs) as archive:
+        files = list(console.files(scans, quiet, archive.folder))
+        password = password or console.asked_for_password(archive, files)
+        with console.progress_bar("Verifying pages", shown=not quiet) as progress:
+            results = archive.verify_each(
+                console.documents(files, one_document),
+                pages=chosen,
+                ignore=regions,
+                password=password,
+                report=report,
+                progress=progress,
+            )
+            raise typer.Exit(console.show_each(results, as_json=as_json, quiet=quiet))
+
+
+@app.command("list")
+def list_(folder: options.ArchiveFolder = None, as_json: options.Json = False) -> None:
+    """Show every original: the start of its SHA-256, when it was added, its pages and its name."""
+    with _opened(folder) as archive:
+        for record in archive.documents():
+            if as_json:
+                console.print_json(record)
+                continue
+            state = f"  (withdrawn {record.withdrawn:%Y-%m-%d})" if record.withdrawn else ""
+            facts = f"{record.sha256[:12]}  {record.added:%Y-%m-%d}  {record.pages:4} p."
+            _say(f"{facts}  {record.file}{state}")
+
+
+@app.command()
+def withdraw(
+    names: Names,
+    folder: options.ArchiveFolder = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Make it current again.")] = False,
+) -> None:
+    """Mark an old draft. A scan of it is then `superseded`."""
+    with _opened(folder) as archive:
+        for name in names:
+            record = archive.reinstate(name) if undo else archive.withdraw(name)
+            _say(f"{'Reinstated' if undo else 'Withdrew'} {record.file} ({record.sha256[:12]}).")
+
+
+@app.command()
+def remove(names: Names, folder: options.ArchiveFolder = None) -> None:
+    """Delete an original and its stored copy from the archive."""
+    with _opened(folder) as archive:
+        for name in names:
+            record = archive.remove(name)
+            _say(f"Removed {record.file} ({record.sha256[:12]}).")
+
+
+@app.command()
+def check(
+    folder: options.ArchiveFolder = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Check the stored originals against their hashes, and the index. Exits with 1 on a problem."""
+    with _opened(folder) as archive, console.progress_bar("Checking", shown=not quiet) as progress:
+        result = archive.check(progress=progress)
+    _show_check(result, as_json)
+
+
+@app.command()
+def rebuild(
+    folder: options.ArchiveFolder = None,
+    as_json: options.Json = False,
+    password: options.Password = None,
+    jobs: options.Jobs = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Make the index again from the stored originals."""
+    with _opened(folder, jobs) as archive, console.progress_bar("Indexing", shown=not quiet) as bar:
+        result = archive.rebuild(password=password, progress=bar)
+    _show_check(result, as_json)
+
+
+def _opened(folder: Path | None, jobs: int | None = None) -> "Archive":
+    from scanproof.api.archive import Archive
+
+    return Archive(folder, jobs=jobs)
+
+
+def _show_check(result: "ArchiveCheck", as_json: bool) -> None:
+    if as_json:
+        console.print_json(result)
+    else:
+        for line in (*result.problems, *result.notes):
+            _say(line)
+        counts = (result.documents, "document"), (result.pages, "page")
+        _say(
+            ", ".join(_some(*count) for count in (*counts, (len(result.problems), "problem"))) + "."
+        )
+    raise typer.Exit(1 if result.problems else 0)
+
+
+def _some(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def _say(line: str) -> None:
+    from scanproof.report.terminal import inert
+
+    print(inert(line))

@@ -1,0 +1,1 @@
+"""Finding edits in a page that has no original."""
