@@ -105,3 +105,14 @@ def random_word(rng: Generator, script: Script) -> str:
         return word
     word = word.upper() if rng.random() < 0.08 else word.lower() if rng.random() < 0.7 else word
     return word + (pick(rng, "....,,,,;:)?%") if rng.random() < 0.25 else "")
+
+
+def typing_fonts() -> list[Path]:
+    """What a forger picks from: mostly upright styles, of every Latin family."""
+    return [
+        style
+        for family in _LATIN_FAMILIES
+        for style in sorted(styles(family), key=lambda path: ("Ital" in path.stem, len(path.stem)))[
+            :3
+        ]
+    ]

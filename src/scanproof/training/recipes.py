@@ -25,7 +25,7 @@ def train_pair_network(tiles: list[Tile], folder: Path, steps: int, seed: int) -
     model = PairNetwork()
     importance = np.array(_EVIDENCE_WEIGHTS, np.float32)[:, None, None]
 
-    def loss_of(rng: Generator) -> Tensor:
+    def loss_of(_: int, rng: Generator) -> Tensor:
         inputs, targets, weights = batches.pair_batch(rng, tiles, _PAIRS_A_STEP)
         return 50 * functional.binary_cross_entropy_with_logits(
             model(as_input(inputs)).float(),
@@ -34,19 +34,23 @@ def train_pair_network(tiles: list[Tile], folder: Path, steps: int, seed: int) -
         )
 
     fit(model, loss_of, steps, folder / "pair.pt", seed)
-    export(nn.Sequential(model, nn.Sigmoid()), (1, 4, BLOCK_PX, BLOCK_PX), folder / "pair.onnx")
-    return folder / "pair.onnx"
+    return _exported(nn.Sequential(model, nn.Sigmoid()), 4, folder / "pair.onnx")
 
 
 def train_encoder(tiles: list[Tile], folder: Path, steps: int, seed: int, backbone: str) -> Path:
     torch.manual_seed(seed)
     model = BlockEncoder(backbone)
 
-    def loss_of(rng: Generator) -> Tensor:
+    def loss_of(_: int, rng: Generator) -> Tensor:
         vectors = model(as_input(batches.block_batch(rng, tiles, _BLOCKS_A_STEP)))
         anchor, genuine, other_anchor, tampered = vectors.chunk(4)
         return two_margin_loss((anchor * genuine).sum(1), (other_anchor * tampered).sum(1))
 
     fit(model, loss_of, steps, folder / f"encoder-{backbone}.pt", seed)
-    export(model, (1, 2, BLOCK_PX, BLOCK_PX), folder / "encoder.onnx")
-    return folder / "encoder.onnx"
+    return _exported(model, 2, folder / "encoder.onnx")
+
+
+def _exported(model: nn.Module, channels: int, path: Path) -> Path:
+    example = {"input": torch.zeros(1, channels, BLOCK_PX, BLOCK_PX)}
+    export(model, example, {"input": [0, 2, 3]}, path)
+    return path

@@ -1,0 +1,103 @@
+"""The ways in which a page is saved, cropped and resized before and after someone edits it."""
+
+import io
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.random import Generator
+from PIL import Image
+
+from scanproof.pixels import Mask, Picture
+from scanproof.simulation.fields import pick
+
+_FILTERS = (Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.LANCZOS)
+
+
+@dataclass(frozen=True)
+class Jpeg:
+    quality: int = 75
+    table: tuple[int, ...] | None = None  # in place of the standard one
+    subsampled: bool = True
+
+    @classmethod
+    def random(cls, rng: Generator, lowest: int, highest: int = 100) -> Self:
+        """One in four has a table of its own, as cameras, scanners and Photoshop do."""
+        quality = int(rng.integers(lowest, highest + 1))
+        quality = quality if rng.random() < 0.6 else 5 * round(quality / 5)
+        if rng.random() < 0.75:
+            return cls(quality, None, rng.random() < 0.75)
+        frequency = np.hypot(*np.mgrid[:8, :8] * rng.uniform(0.8, 1.2, (2, 1, 1)))
+        steps = 1 + rng.uniform(0, 7) * (frequency / 7) ** rng.uniform(0.7, 2.5)
+        steps *= (101 - quality) * rng.uniform(0.15, 0.5) * rng.lognormal(0, 0.1, (8, 8))
+        table = tuple(np.rint(steps).clip(1, 255).astype(int).ravel().tolist())
+        return cls(quality, table, rng.random() < 0.5)
+
+    def encode(self, picture: Picture) -> bytes:
+        file = io.BytesIO()
+        strength = {"qtables": [self.table] * 2} if self.table else {"quality": self.quality}
+        Image.fromarray(picture).save(file, "JPEG", subsampling=2 * self.subsampled, **strength)
+        return file.getvalue()
+
+    def applied(self, picture: Picture) -> Picture:
+        return decoded(self.encode(picture))
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A page as the examiner gets it."""
+
+    picture: Picture
+    jpeg: bytes | None  # None if the last save lost nothing
+    edited: Mask
+
+
+def decoded(jpeg: bytes) -> Picture:
+    return np.asarray(Image.open(io.BytesIO(jpeg)))
+
+
+def scaled(picture: Picture, factor: float, resampling: Image.Resampling) -> Picture:
+    size = round(picture.shape[1] * factor), round(picture.shape[0] * factor)
+    return np.asarray(Image.fromarray(picture).resize(size, resampling))
+
+
+def as_delivered(capture: Picture, rng: Generator) -> Picture:
+    """What a forger starts from: the device's file, which may have been passed on since."""
+    if rng.random() < 0.12:
+        return capture
+    picture = Jpeg.random(rng, 50, 97).applied(capture)
+    if rng.random() < 0.25:
+        if rng.random() < 0.3:
+            picture = scaled(picture, rng.uniform(0.7, 1.2), pick(rng, _FILTERS))
+        x, y = rng.integers(8, size=2)
+        picture = Jpeg.random(rng, 85).applied(picture[y:, x:])
+    return picture
+
+
+def saved(
+    picture: Picture,
+    edited: Mask,
+    saves: list[Jpeg],
+    *,
+    crop: tuple[int, int] = (0, 0),
+    factor: float = 1,
+) -> Saved:
+    """Through each of `saves` in turn; it is cropped and resized just before the last."""
+    for save in saves[:-1]:
+        picture = save.applied(picture)
+    picture, edited = (image[crop[1] :, crop[0] :] for image in (picture, edited))
+    if factor != 1:
+        picture = scaled(picture, factor, Image.Resampling.BICUBIC)
+        edited = scaled(edited, factor, Image.Resampling.NEAREST)
+    if not saves:
+        return Saved(picture, None, edited)
+    jpeg = saves[-1].encode(picture)
+    return Saved(decoded(jpeg), jpeg, edited)
+
+
+def passed_on(picture: Picture, edited: Mask, rng: Generator) -> Saved:
+    lowest = pick(rng, [75, 75, 75, 85, 50])
+    saves = [Jpeg.random(rng, lowest) for _ in range(pick(rng, [0, 1, 1, 1, 1, 2, 2, 3]))]
+    x, y = rng.integers(8, size=2).tolist() if rng.random() < 0.22 else (0, 0)
+    factor = rng.uniform(0.65, 1.25) if rng.random() < 0.07 else 1
+    return saved(picture, edited, saves, crop=(x, y), factor=factor)

@@ -1,0 +1,78 @@
+"""What a stored page offers as evidence, and the form in which the forgery network takes it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from scanproof.documents.jpeg import BLOCK_PX, Quantised
+from scanproof.pixels import Array, Grey, Picture, Rect
+from scanproof.tampering.history import GridEvidence, History, history_of
+from scanproof.tampering.spectra import blocks, spectra
+
+LARGEST_COEFFICIENT = 20
+HISTORY_CHANNELS = 8
+NETWORK_STRIDE_PX = 32  # the sides of an input are multiples of this
+_GRAIN = np.arcsinh(np.arange(-2040, 2041, dtype=np.float32) / 8) / 2
+_NEIGHBOURS = np.array([[-1, -1, -1], [-1, 8, -1], [-1, -1, -1]], np.float32)
+
+
+@dataclass(frozen=True)
+class Traces:
+    picture: Picture  # RGB
+    luminance: Grey
+    stored: Quantised
+    history: History
+
+    @classmethod
+    def of(cls, picture: Picture, stored: Quantised | None) -> Self:
+        """A file without loss counts as a JPEG whose table is all ones."""
+        rgb = cv2.cvtColor(picture, cv2.COLOR_GRAY2RGB) if picture.ndim == 2 else picture
+        luminance = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+        if stored is None:
+            rounded = np.rint(spectra(blocks(luminance))).astype(np.int16)
+            shape = (BLOCK_PX, BLOCK_PX)
+            stored = Quantised(rounded.reshape(*rounded.shape[:2], *shape), np.ones(shape))
+        return cls(rgb, luminance, stored, history_of(luminance, stored))
+
+
+class NetworkInput:
+    """A page's traces, from which windows on the JPEG grid are cut."""
+
+    def __init__(self, traces: Traces) -> None:
+        self._picture = traces.picture
+        magnitudes = np.abs(traces.stored.coefficients)
+        self._magnitudes = np.minimum(magnitudes, LARGEST_COEFFICIENT).astype(np.uint8)
+        self._table = traces.stored.table.astype(np.float32)
+        history = traces.history
+        none = np.zeros_like(history.brightness)
+        other = history.other_grid or GridEvidence(none, none, none)
+        maps = [*vars(history.own_grid).values(), *vars(other).values(), 2 * history.brightness]
+        maps.append(none + 2 * (history.other_grid is not None))
+        self._history = np.arcsinh(np.stack(maps, axis=-1, dtype=np.float32) / 2)
+
+    def window(self, box: Rect) -> dict[str, Array]:
+        """Channels first. Where `box` passes the right or bottom edge, the page is mirrored."""
+        in_blocks = Rect(*(edge // BLOCK_PX for edge in box))
+        rgb = _cut(self._picture, box)
+        # The pixel noise, magnified: flat fills and foreign grain differ by a grey level or two.
+        luminance = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+        grain = _GRAIN[
+            np.asarray(cv2.filter2D(luminance, cv2.CV_16S, _NEIGHBOURS), np.int16) + 2040
+        ]
+        pixels = cv2.merge([rgb * np.float32(1 / 64) - 3, grain])
+        return {
+            "pixels": pixels.transpose(2, 0, 1),
+            "coefficients": _cut(self._magnitudes, in_blocks),
+            "table": self._table,
+            "history": _cut(self._history, in_blocks).transpose(2, 0, 1),
+        }
+
+
+def _cut(array: Array, box: Rect) -> Array:
+    part = array[box.window]
+    missing = [(0, box.height - part.shape[0]), (0, box.width - part.shape[1])]
+    if missing == [(0, 0), (0, 0)]:
+        return part
+    return np.pad(part, missing + [(0, 0)] * (array.ndim - 2), "symmetric")

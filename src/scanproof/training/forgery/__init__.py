@@ -1,0 +1,1 @@
+"""Training the network that locates edits where there is no original."""
