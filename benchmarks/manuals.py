@@ -13,6 +13,14 @@ ENGLISH = [
     SHARE / "developers-reference/developers-reference.pdf",
     SHARE / "R/doc/manual/R-exts.pdf",
 ]
+# The detectors of `inspect` were weighed on pages from these.
+CALIBRATION = [
+    SHARE / "R/doc/manual/R-admin.pdf",
+    SHARE / "R/doc/manual/refman.pdf",
+    SHARE / "debian-reference/debian-reference.de.pdf",
+    SHARE / "debian-reference/debian-reference.zh-cn.pdf",
+    SHARE / "doc/maint-guide/maint-guide.en.pdf",
+]
 CHINESE = [
     SHARE / "debian-reference/debian-reference.zh-cn.pdf",
     SHARE / "doc/maint-guide-zh-cn/maint-guide.zh-cn.pdf",

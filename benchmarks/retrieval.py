@@ -113,6 +113,13 @@ def described(query):
     return page, arrangements(ink, words), paragraphs.describe(ink, words)
 
 
+def legible_share(query, built):
+    sha256, index = query["page"]
+    page = pypdfium2.PdfDocument(built["texts"][sha256]["file"])[index]
+    words = set(page.get_textpage().get_text_range().split())
+    return len(words & set(ocr_route.read(Path(query["file"]).read_bytes()))) / len(words)
+
+
 def accuracy(folder, built, queries):
     def text(sha256, index):
         return built["texts"][sha256]["pages"][index][0]
@@ -133,20 +140,23 @@ def accuracy(folder, built, queries):
             seconds.append(time.process_time() - start)
             voted = [text_of[id_] for id_ in voting.scores(connection, found)][:1]
             alike = texts[paragraphs.passing(layout, layouts)]
-            hits[query["group"]].append((both == [truth], voted == [truth], truth in alike))
+            tones = "bilevel" if len(np.unique(reading.render(page)[::9])) == 2 else "grey"
+            for group in (query["group"], f"{query['group']}, {tones}"):
+                hits[group].append((both == [truth], voted == [truth], truth in alike))
             if both != [truth]:
-                print(
-                    "  missed", Path(query["file"]).name, built["texts"][query["page"][0]]["file"]
-                )
+                share = legible_share(query, built)
+                print(f"  missed {Path(query['file']).name}: OCR reads {share:.0%} of its words")
             for left_out in (None, *Step) if query["group"] == "scan" else ():
                 start = time.process_time()
                 kept = texts[paragraphs.passing(layout, layouts, set(Step) - {left_out})]
                 taken = time.process_time() - start
                 ablation[left_out].append((truth in kept, (kept == truth).sum(), len(kept), taken))
-    print("queries             top-1   landmarks alone, one scale   paragraphs alone (hit rate)")
-    for group, outcomes in hits.items():
+    print(
+        "queries                      top-1   landmarks alone, one scale   paragraphs (hit rate)"
+    )
+    for group, outcomes in sorted(hits.items()):
         both, voted, alike = np.mean(outcomes, axis=0)
-        print(f"{group:18} {both:6.3f} {voted:17.3f} {alike:27.3f}   n={len(outcomes)}")
+        print(f"{group:27} {both:6.3f} {voted:17.3f} {alike:27.3f}   n={len(outcomes)}")
     print(f"from file to ranked candidates: median {np.median(seconds) * 1000:.0f} ms")
     for left_out, outcomes in ablation.items():
         hit, right, kept, taken = np.mean(outcomes, axis=0)

@@ -1,13 +1,20 @@
-"""Check scanned documents against their originals, offline, on a CPU."""
+"""Check scanned documents offline, on a CPU."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from scanproof.api.archive import Archive
-    from scanproof.api.checker import Checker, compare
+    from scanproof.api.checker import Checker, altered_text_score, compare, inspect
     from scanproof.errors import ScanproofError
-    from scanproof.results import Comparison, Finding, IgnoredRegion, PageResult, Verification
+    from scanproof.results import (
+        Comparison,
+        Finding,
+        IgnoredRegion,
+        Inspection,
+        PageResult,
+        Verification,
+    )
     from scanproof.verdicts import Kind, Verdict
 
 __version__ = "0.1.0"
@@ -17,12 +24,15 @@ __all__ = [
     "Comparison",
     "Finding",
     "IgnoredRegion",
+    "Inspection",
     "Kind",
     "PageResult",
     "ScanproofError",
     "Verdict",
     "Verification",
+    "altered_text_score",
     "compare",
+    "inspect",
 ]
 
 

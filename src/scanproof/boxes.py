@@ -1,9 +1,22 @@
 """The box that users see. It is apart from `pixels` so that using it does not import NumPy."""
 
+from collections.abc import Iterable
+
 Fractions = tuple[float, float, float, float]
 """Left, top, right and bottom, in fractions of the page as a viewer shows it."""
 
 WHOLE_PAGE: Fractions = (0, 0, 1, 1)
+
+
+def around(boxes: Iterable[Fractions]) -> Fractions:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def clipped(box: Fractions) -> Fractions:
+    """The part that lies on the page."""
+    left, top, right, bottom = (min(max(float(edge), 0), 1) for edge in box)
+    return left, top, right, bottom
 
 
 def area(box: Fractions) -> float:

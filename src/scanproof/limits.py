@@ -6,6 +6,8 @@ MAX_PAGES = 5_000
 MAX_IMAGE_PIXELS = 175_000_000
 # Larger pages are reduced as they are read. This is A4 at about 400 dpi.
 PAGE_PIXEL_BUDGET = 16_000_000
+# `inspect` needs the stored pixels, so it reduces later. A 50-megapixel photo stays as it is.
+INSPECTED_PIXEL_BUDGET = 52_000_000
 MAX_TASK_SECONDS = 180
 MAX_CONVERSION_SECONDS = 120
 MAX_ARCHIVE_WAIT_SECONDS = 120  # for another writer

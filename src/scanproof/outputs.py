@@ -21,3 +21,12 @@ def replacing(path: Path) -> Iterator[Path]:
         ) from error
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def made_folder(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = f"the folder {folder} cannot be made ({error.strerror})"
+        raise ScanproofError(cause, "Name another one.") from error
+    return folder

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
@@ -19,7 +19,7 @@ class Finding(_Result):
     score: float
     message: str
     box: Fractions
-    original_box: Fractions | None
+    original_box: Fractions | None = None
     original_text: str | None = None
     value: str | None = None
     """What was entered in a form field."""
@@ -109,6 +109,41 @@ class Verification(Comparison):
     versions: tuple[Version, ...] = ()
     """The closest ten of `version_count`."""
     version_count: int = 0
+
+
+class Evidence(_Result):
+    kind: Kind
+    message: str
+
+
+class Suspicion(Finding):
+    """A place that looks edited. `kind` and `message` are those of its strongest evidence."""
+
+    evidence: tuple[Evidence, ...] = ()
+    source_box: Fractions | None = None
+    """The part of the page that it repeats."""
+    earlier: Any = Field(default=None, exclude=True, repr=False)
+    """The page and the box in an earlier revision, while a report is being written."""
+
+
+class InspectedPage(PageResult):
+    findings: tuple[Suspicion, ...] = ()
+    score: float = 0
+    """Of the most suspect place, also if that is too weak to be a finding."""
+    checked: tuple[Kind, ...] = ()
+    not_checked: tuple[Evidence, ...] = ()
+    """The checks that could not apply, each with the reason."""
+    mask: str | None = None
+    heat_map: bytes | None = Field(default=None, exclude=True, repr=False)
+
+
+class Inspection(DocumentResult):
+    """One document that has no original."""
+
+    pages: tuple[InspectedPage, ...] = ()
+    score: float = 0
+    model: str | None = None
+    """The forgery network, if it was not the shipped one."""
 
 
 _Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]

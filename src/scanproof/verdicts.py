@@ -11,6 +11,8 @@ class Verdict(StrEnum):
     INCONCLUSIVE = "inconclusive"
     SUPERSEDED = "superseded"
     UNKNOWN = "unknown"
+    NOTHING_FOUND = "nothing-found"
+    SUSPECT = "suspect"
     BLANK = "blank"
     ERROR = "error"
 
@@ -23,6 +25,14 @@ class Kind(StrEnum):
     OVERWRITTEN = "overwritten"
     MARK = "mark"
     FILLED = "filled"
+    EDITED_PIXELS = "edited-pixels"
+    ALTERED_TEXT = "altered-text"
+    COPY_MOVE = "copy-move"
+    JPEG_HISTORY = "jpeg-history"
+    OVERLAY = "overlay"
+    HIDDEN_TEXT = "hidden-text"
+    FOREIGN_FONT = "foreign-font"
+    REVISION = "revision"
     UNCHECKED = "unchecked"
 
     @property
@@ -30,16 +40,20 @@ class Kind(StrEnum):
         """The best that a page with such a finding can be."""
         if self in (Kind.MARK, Kind.FILLED):
             return Verdict.MARKED
-        return Verdict.INCONCLUSIVE if self is Kind.UNCHECKED else Verdict.CHANGED
+        if self in (Kind.REPLACED, Kind.REMOVED, Kind.ADDED, Kind.MOVED, Kind.OVERWRITTEN):
+            return Verdict.CHANGED
+        return Verdict.INCONCLUSIVE if self is Kind.UNCHECKED else Verdict.SUSPECT
 
 
 _EXIT_CODES_WORST_FIRST = {
     Verdict.ERROR: 2,
     Verdict.CHANGED: 1,
     Verdict.SUPERSEDED: 1,
+    Verdict.SUSPECT: 1,
     Verdict.INCONCLUSIVE: 3,
     Verdict.UNKNOWN: 3,
     Verdict.MARKED: 4,
+    Verdict.NOTHING_FOUND: 0,
     Verdict.MATCH: 0,
 }
 

@@ -1,13 +1,15 @@
-"""`compare`, and the `Checker` that stays warm between calls."""
+"""`compare` and `inspect`, and the `Checker` that stays warm between calls."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from scanproof.api.batches import Batch, FilePath, Pool, Scan, scratch_folder
+from scanproof.api.inspecting import inspections
 from scanproof.comparison import tasks
 from scanproof.comparison.document import Selection, compare_documents
 from scanproof.documents.source import Document, Input, as_source
 from scanproof.errors import UnreadableError, WorkerError
-from scanproof.results import Comparison, IgnoredRegion
+from scanproof.results import Comparison, IgnoredRegion, Inspection
 from scanproof.workers import Progress
 
 
@@ -33,6 +35,41 @@ def compare(
         return checker.compare(
             original, scan, pages=pages, ignore=ignore, password=password, report=report
         )
+
+
+def inspect(
+    document: Scan,
+    *,
+    pages: Collection[int] | None = None,
+    password: str | None = None,
+    report: FilePath | None = None,
+    masks: FilePath | None = None,
+    model: FilePath | None = None,
+    jobs: int | None = None,
+) -> Inspection:
+    """Show where a document was edited, with no original. It takes what `compare` takes.
+
+    A Pillow image or an array has lost its JPEG coefficients, so give the file where there is one.
+
+    >>> [finding.box for finding in inspect("receipt.jpg").findings]  # doctest: +SKIP
+    """
+    with Checker(jobs=jobs) as checker:
+        return checker.inspect(
+            document, pages=pages, password=password, report=report, masks=masks, model=model
+        )
+
+
+def altered_text_score(crop: Input) -> float:
+    """From 0 to 1: how much a crop of a word or a line looks pasted or typed in. 0.5 is even.
+
+    This one detector is far less reliable than `inspect`.
+    """
+    from scanproof.documents import reading
+    from scanproof.tampering import altered_text
+
+    with scratch_folder() as scratch:
+        document = reading.open_document(as_source(crop, scratch), scratch)
+        return 0.5 + 0.5 * math.tanh(altered_text.logit(reading.render(document.pages[0])) / 2)
 
 
 class Checker(Pool):
@@ -70,6 +107,39 @@ class Checker(Pool):
         """
         selection = Selection(pages, ignore)
         return self._run(original, scans, selection, password, report, progress, strict=False)
+
+    def inspect(
+        self,
+        document: Scan,
+        *,
+        pages: Collection[int] | None = None,
+        password: str | None = None,
+        report: FilePath | None = None,
+        masks: FilePath | None = None,
+        model: FilePath | None = None,
+    ) -> Inspection:
+        """As the function `inspect`."""
+        with scratch_folder() as scratch:
+            batch = Batch(self._workers, scratch, password, report, None, strict=True)
+            (result,) = inspections(batch, [document], pages, None, masks, model)
+        return result
+
+    def inspect_each(
+        self,
+        documents: Iterable[Scan],
+        *,
+        pages: Collection[int] | None = None,
+        password: str | None = None,
+        report: FilePath | None = None,
+        csv: FilePath | None = None,
+        masks: FilePath | None = None,
+        model: FilePath | None = None,
+        progress: Progress | None = None,
+    ) -> Iterator[Inspection]:
+        """One result for each, in order. `report` and `csv` have the most suspect first."""
+        with scratch_folder() as scratch:
+            batch = Batch(self._workers, scratch, password, report, progress, strict=False)
+            yield from inspections(batch, documents, pages, csv, masks, model)
 
     def _run(
         self,

@@ -6,19 +6,25 @@ from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 
+import cv2
 import numpy as np
 
 from scanproof.archive import database, paragraphs, tables, twins, voting
-from scanproof.archive.arrangements import arrangements, levelled_ink, word_points
+from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
 from scanproof.archive.entries import Candidate
 from scanproof.archive.originals import Originals
 from scanproof.documents import reading
 from scanproof.documents.source import Page
-from scanproof.pixels import Array
+from scanproof.layout.ink import square
+from scanproof.pixels import Array, Grey
 
 # Words must be blurred at about the size they had on the original. A scan shows the whole sheet,
 # a photo also the desk, and a crop only a part.
-_ZOOMS = (1, 1.3, 0.72, 1.65, 0.52, 2.1)
+# Print that came out broken or heavy is made bolder or thinner, by this many pixels at 300 dpi.
+_ZOOMS_AND_WEIGHTS = (
+    *((1, 0), (1.3, 0), (0.72, 0), (1.65, 0)),
+    *((1, 2), (1, -1), (1, 4), (0.72, 2), (0.72, -1), (0.72, 4), (0.52, 0), (2.1, 0)),
+)
 _RIVAL = 0.5  # of the best score
 _MOST_ALIKE_IN_LAYOUT = 3  # a layout that more pages have says nothing
 _BY_LAYOUT_ALONE = 0.2
@@ -28,30 +34,45 @@ def candidates(folder: Path, page: Page) -> list[Candidate]:
     """The likeliest first."""
     scan = reading.render(page)
     with database.reading(folder) as connection:
-        scores: dict[int, float] = {}
-        alike, best = [], 0.0
-        for zoom in _ZOOMS:
-            ink = levelled_ink(scan, zoom)
-            words = word_points(ink)
-            if zoom == 1:
-                alike = alike_in_layout(connection, paragraphs.describe(ink, words))
-            found = voting.scores(connection, arrangements(ink, words))
-            if max(found.values(), default=0) > best:
-                scores, best = found, max(found.values())
-            if best >= voting.DECISIVE:
-                break
-        strengths = {id_: score / best for id_, score in scores.items()}
-        rivals = [id_ for id_, strength in strengths.items() if strength >= _RIVAL]
-        rivals = list(dict.fromkeys(rivals + voting.twins(connection, rivals[0]))) if rivals else []
+        scores, alike = _searched(connection, scan)
+        best = max(scores.values(), default=0)
+        strengths = {
+            id_: scores[id_] / best for id_ in sorted(scores, key=lambda id_: -scores[id_])
+        }
+        leaders = [id_ for id_, strength in strengths.items() if strength >= _RIVAL]
+        rivals = (
+            list(dict.fromkeys(leaders + voting.twins(connection, leaders[0]))) if leaders else []
+        )
         if len(rivals) > 1:
             page_of = partial(_stored_page, connection, folder, page.source.password)
             wrong = twins.wrong_characters(connection, rivals, scan, page_of)
             for id_ in rivals:
-                voted = strengths.get(id_, 0)
-                strengths[id_] = (
-                    _strength(wrong[id_], voted) if id_ in wrong else max(voted, _RIVAL)
-                )
+                by_votes = max(strengths.get(id_, 0), _RIVAL)
+                strengths[id_] = _RIVAL + 0.49 / (1 + wrong[id_] / 3) if id_ in wrong else by_votes
         return _named(connection, dict.fromkeys(alike, _BY_LAYOUT_ALONE) | strengths)
+
+
+def _searched(connection: Connection, scan: Grey) -> tuple[dict[int, float], list[int]]:
+    """The scores by landmarks, and the pages that are alike in layout."""
+    scores: dict[int, float] = {}
+    alike = []
+    for zoom, weight in _ZOOMS_AND_WEIGHTS:
+        ink = levelled_ink(_reweighted(scan, weight / zoom), zoom)
+        words = word_points(ink)
+        if (zoom, weight) == (1, 0):
+            alike = alike_in_layout(connection, paragraphs.describe(ink, words))
+        for id_, score in voting.scores(connection, arrangements(ink, words)).items():
+            scores[id_] = max(score, scores.get(id_, 0))
+        if max(scores.values(), default=0) >= voting.DECISIVE:
+            break
+    return scores, alike
+
+
+def _reweighted(scan: Grey, weight: float) -> Grey:
+    if not weight:
+        return scan
+    side = 1 + max(round(abs(weight) * math.sqrt(scan.size / (9 * SHEET_PIXELS))), 1)
+    return cv2.erode(scan, square(side)) if weight > 0 else cv2.dilate(scan, square(side))
 
 
 def alike_in_layout(connection: Connection, layout: Array) -> list[int]:
@@ -66,12 +87,6 @@ def alike_in_layout(connection: Connection, layout: Array) -> list[int]:
     known = np.frombuffer(b"".join(data for _, data in rows), paragraphs.PARAGRAPH)
     passing = paragraphs.passing(layout, known.reshape(len(rows), -1))
     return [rows[row][0] for row in passing] if len(passing) <= _MOST_ALIKE_IN_LAYOUT else []
-
-
-def _strength(wrong_characters: float, by_votes: float) -> float:
-    # A page that lies otherwise in its frame misfits all over, so its votes must still count.
-    floor = _RIVAL + 0.2 * by_votes * math.tanh(max(wrong_characters - 100, 0) / 100)
-    return floor + (1 - floor) / (1 + wrong_characters / 3)
 
 
 def _stored_page(connection: Connection, folder: Path, password: str | None, id_: int) -> Page:

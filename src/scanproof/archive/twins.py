@@ -20,7 +20,12 @@ from scanproof.pixels import Array, Grey, Ink, Rect
 # What one wrong character costs, roughly, by the index's signs and by the pixels.
 _CHARACTER_MISFIT, _CHARACTER_RESIDUAL = 1000, 200_000
 _TIED = 1.5  # characters; the signs cannot tell every digit from every other
+_POOR_FIT = 0.15  # of the scan's ink
 _FEW, _MOST_DRAWN = 3, 40
+_MOST_FRAMES, _OTHER_FRAME = (
+    3,
+    15,
+)  # with that many more wrong characters, a page may just be shifted
 
 
 def wrong_characters(
@@ -28,26 +33,47 @@ def wrong_characters(
 ) -> dict[int, float]:
     """About how many more characters differ on each page than on the best.
 
-    Empty if the scan cannot be laid over the first of them.
+    The scan is laid over the first of them, and over the next few if they lie otherwise on the
+    sheet. Pages that cannot be judged are left out.
     """
     rows = connection.execute(
         "SELECT page, signs FROM fine_print WHERE page IN (SELECT value FROM json_each(?))",
         [json.dumps(rivals)],
     ).fetchall()
+    ids, signs = [id_ for id_, _ in rows], [data for _, data in rows]
+    misfits, levels = np.full(len(rows), np.inf), Scan(scan)
+    frames: dict[float, Ink] = {}  # by the least misfit in each
     try:
-        original, levels = Original(page_of(rivals[0])), Scan(scan)
-        if not (rows and (alignment := align(original, levels))):
+        for id_ in (id_ for id_ in rivals[:_MOST_FRAMES] if id_ in ids):
+            own = misfits[ids.index(id_)]
+            if frames and own < misfits.min() + _OTHER_FRAME * _CHARACTER_MISFIT:
+                continue
+            if (laid := _laid_over(page_of(id_), levels)) is not None:
+                in_frame = fine_print.misfits(fine_print.spectra(laid), signs)
+                misfits, frames[in_frame.min()] = np.minimum(misfits, in_frame), laid
+        if not frames:
             return {}
-        laid = levelled_ink(levels.seen_through(alignment.warp, Rect.of(original.image)))
-        misfits = fine_print.misfits(fine_print.spectra(laid), [signs for _, signs in rows])
         wrong = (misfits - misfits.min()) / _CHARACTER_MISFIT
         tied = np.argsort(wrong, kind="stable")[: min((wrong < _TIED).sum(), _MOST_DRAWN)]
         if len(tied) > _FEW:
-            residuals = np.array([_residual(laid, page_of(rows[row][0])) for row in tied])
+            residuals = np.array([_residual(frames[min(frames)], page_of(ids[n])) for n in tied])
             wrong[tied] = (residuals - residuals.min()) / _CHARACTER_RESIDUAL
     except (UnreadableError, OSError, KeyError):  # reported if that original comes to be compared
         return {}
-    return dict(zip((id_ for id_, _ in rows), wrong.tolist(), strict=True))
+    # A scan whose text has moved fits no frame, and then the signs cannot rule out another layout.
+    is_poor_fit = min(frames) > _POOR_FIT * np.abs(fine_print.spectra(frames[min(frames)])).sum()
+    ranked = zip(ids, wrong.tolist(), strict=True)
+    return {id_: n for id_, n in ranked if not (is_poor_fit and n > _OTHER_FRAME)}
+
+
+def _laid_over(page: Page, scan: Scan) -> Ink | None:
+    original = Original(page)
+    alignment = align(original, scan)
+    return (
+        levelled_ink(scan.seen_through(alignment.warp, Rect.of(original.image)))
+        if alignment
+        else None
+    )
 
 
 def _residual(laid: Ink, page: Page) -> float:

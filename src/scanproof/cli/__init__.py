@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from scanproof import __version__
-from scanproof.cli import archive, compare, console, demo, train
+from scanproof.cli import archive, compare, console, demo, inspect, train
 from scanproof.errors import ScanproofError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -14,8 +14,10 @@ app.command()(compare.compare)
 app.command()(archive.add)
 app.command()(archive.verify)
 app.add_typer(archive.app, name="archive")
+app.command()(inspect.inspect)
 app.command()(demo.demo)
-app.command()(train.train)
+app.add_typer(train.app, name="train")
+app.command()(train.benchmark)
 
 
 def _show_version(wanted: bool) -> None:
@@ -30,7 +32,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Check scanned documents against their originals, offline."""
+    """Check scanned documents, offline."""
 
 
 def main() -> None:

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scanproof.errors import ScanproofError
-from scanproof.outputs import replacing
+from scanproof.outputs import made_folder, replacing
 
 
 def demo(
@@ -19,11 +18,7 @@ def demo(
     from scanproof.report import terminal
     from scanproof.simulation.demo import lease_and_signed_scan
 
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        cause = f"the folder {folder} cannot be made ({error.strerror})"
-        raise ScanproofError(cause, "Name another one.") from error
+    made_folder(folder)
     lease, signed = folder / "demo-lease.pdf", folder / "demo-signed.pdf"
     for path, data in zip((lease, signed), lease_and_signed_scan(), strict=True):
         with replacing(path) as temporary:

@@ -1,4 +1,4 @@
-"""`scanproof train`."""
+"""`scanproof train` and `scanproof benchmark`."""
 
 import logging
 from enum import StrEnum
@@ -8,8 +8,27 @@ from typing import Annotated
 
 import typer
 
+from scanproof.cli import console
 from scanproof.errors import ScanproofError
-from scanproof.networks.weights import Network
+from scanproof.networks.forgery_options import Fusion, Size
+from scanproof.outputs import made_folder
+
+app = typer.Typer(no_args_is_help=True, help="Rebuild a shipped network, or fine-tune one.")
+Folder = Annotated[
+    Path, typer.Option(help="For examples, checkpoints and the result. A second run resumes.")
+]
+Steps = Annotated[int | None, typer.Option(min=1, help="By default, as shipped.")]
+Captures = Annotated[
+    Path | None, typer.Option(exists=True, help="An index.tsv of real captures to learn from.")
+]
+Tiles = Annotated[int, typer.Option(min=1, help="Simulated tiles to make.")]
+Genuine = Annotated[
+    list[Path] | None,
+    typer.Option(exists=True, help="An index.tsv of real pages to make forgeries on. Repeatable."),
+]
+Sheets = Annotated[int, typer.Option(min=1, help="Simulated sheets to make.")]
+_FOLDER = Path("training-run")
+_LABELLED = "A folder of images and masks, or an LMDB in DocTamper's layout."
 
 
 class Backbone(StrEnum):
@@ -17,30 +36,126 @@ class Backbone(StrEnum):
     RESNET50 = "resnet50"
 
 
-def train(
-    network: Annotated[Network, typer.Argument(help="Which network to rebuild.")],
-    folder: Annotated[
-        Path, typer.Option(help="For tiles, checkpoints and the result. A second run resumes.")
-    ] = Path("training-run"),
-    captures: Annotated[
-        Path | None, typer.Option(exists=True, help="An index.tsv of real captures to learn from.")
-    ] = None,
-    tiles: Annotated[int, typer.Option(min=1, help="Simulated tiles to make.")] = 24_000,
-    steps: Annotated[int | None, typer.Option(min=1, help="By default, as shipped.")] = None,
-    backbone: Annotated[Backbone, typer.Option(help="Of the encoder.")] = Backbone.COMPACT,
+@app.command()
+def pair(
+    folder: Folder = _FOLDER,
+    captures: Captures = None,
+    tiles: Tiles = 24_000,
+    steps: Steps = None,
     seed: int = 0,
 ) -> None:
-    """Rebuild the weights of a network that `compare` uses."""
-    if not (find_spec("torch") and find_spec("onnx")):
-        raise ScanproofError("training needs PyTorch", "Install scanproof with its `train` extra.")
+    """The network that decides where a scan differs from its original."""
+    _start(folder)
     from scanproof.training import recipes, tile_store
 
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     tile_store.prepare(folder / "tiles", tiles, captures, seed)
     examples = tile_store.load(folder / "tiles")
-    if network is Network.PAIR:
-        print(recipes.train_pair_network(examples, folder, steps or recipes.PAIR_STEPS, seed))
+    print(recipes.train_pair_network(examples, folder, steps or recipes.PAIR_STEPS, seed))
+
+
+@app.command()
+def encoder(
+    folder: Folder = _FOLDER,
+    captures: Captures = None,
+    tiles: Tiles = 24_000,
+    steps: Steps = None,
+    backbone: Backbone = Backbone.COMPACT,
+    seed: int = 0,
+) -> None:
+    """The block encoder of `compare`."""
+    _start(folder)
+    from scanproof.training import recipes, tile_store
+
+    tile_store.prepare(folder / "tiles", tiles, captures, seed)
+    examples = tile_store.load(folder / "tiles")
+    print(recipes.train_encoder(examples, folder, steps or recipes.ENCODER_STEPS, seed, backbone))
+
+
+@app.command()
+def forgery(
+    data: Annotated[
+        Path | None, typer.Option(exists=True, file_okay=False, help=f"Fine-tune. {_LABELLED}")
+    ] = None,
+    folder: Folder = _FOLDER,
+    genuine: Genuine = None,
+    sheets: Sheets = 1500,
+    steps: Steps = None,
+    size: Size = Size.COMPACT,
+    fusion: Fusion = Fusion.DCT_TRANSFORMER,
+    seed: int = 0,
+) -> None:
+    """DocForgeNet, which `inspect` uses: from nothing on simulated forgeries, or on your data."""
+    _start(folder)
+    from scanproof.training.forgery import recipe
+    from scanproof.training.forgery.labelled import Labelled
+    from scanproof.training.forgery.sheet_store import simulated_examples
+
+    run = recipe.Run(folder, size, fusion, steps, seed)
+    if data:
+        print(recipe.fine_tune(Labelled(data), run))
     else:
-        print(
-            recipes.train_encoder(examples, folder, steps or recipes.ENCODER_STEPS, seed, backbone)
-        )
+        print(recipe.train(simulated_examples(folder, sheets, genuine or [], seed), run))
+
+
+@app.command()
+def altered_text(
+    folder: Folder = _FOLDER,
+    genuine: Genuine = None,
+    sheets: Sheets = 1500,
+    pages: Annotated[int, typer.Option(min=1, help="Forged pages to cut crops from.")] = 3000,
+    steps: Steps = None,
+    seed: int = 0,
+) -> None:
+    """The altered-text classifier of `inspect`."""
+    _start(folder)
+    from scanproof.training.forgery import altered_text as recipe
+    from scanproof.training.forgery.sheet_store import simulated_examples
+
+    crops = recipe.training_crops(simulated_examples(folder, sheets, genuine or [], seed), pages)
+    print(recipe.train(tuple(recipe.Group), crops, folder, steps or recipe.STEPS, seed))
+
+
+@app.command()
+def calibration(
+    documents: Annotated[
+        list[Path], typer.Argument(exists=True, help="Born-digital PDFs that were not trained on.")
+    ],
+    folder: Folder = _FOLDER,
+    pages: Annotated[int, typer.Option(min=20, help="Pages to simulate from them.")] = 1200,
+    seed: int = 0,
+) -> None:
+    """The weights by which `inspect` joins its detectors. It uses the installed networks."""
+    from scanproof.training.forgery import calibration as recipe
+    from scanproof.training.forgery.unseen import UnseenPages
+
+    unseen = UnseenPages(documents, folder / "unseen", recipe.SHEETS, seed)
+    surveys = [recipe.surveyed(unseen, number, seed) for number in range(pages)]
+    print(recipe.write(recipe.fitted(surveys), folder / "calibration.json"))
+
+
+def benchmark(
+    data: Annotated[Path, typer.Argument(exists=True, file_okay=False, help=_LABELLED)],
+    model: Annotated[Path | None, typer.Option(help="By default, the shipped network.")] = None,
+) -> None:
+    """Pixel precision, recall, F1 and IoU of the forgery network on labelled images."""
+    from scanproof.tampering import heat, tasks
+    from scanproof.training.forgery.labelled import Labelled
+    from scanproof.training.forgery.scores import PixelScores
+
+    if model:
+        tasks.check_model(model)
+    images, scores = Labelled(data), PixelScores()
+    with console.progress_bar("Scoring images", shown=True) as progress:
+        for index in range(len(images)):
+            traces, edited = images[index]
+            scores.add(heat.per_pixel(heat.logits(traces, model), edited.shape) > 0, edited)
+            if progress:
+                progress("", index + 1, len(images))
+    print(f"{len(images)} images\n{scores}")
+
+
+def _start(folder: Path) -> None:
+    if not (find_spec("torch") and find_spec("onnx")):
+        raise ScanproofError("training needs PyTorch", "Install scanproof with its `train` extra.")
+    made_folder(folder)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from scanproof.boxes import Fractions
+from scanproof.boxes import Fractions, around
 from scanproof.comparison.outcomes import PageOutcome, Spot, Stray
 from scanproof.comparison.wording import described
 from scanproof.documents.words import joined
@@ -64,8 +64,8 @@ def _joined_in(spots: list[Spot], new: Spot) -> list[Spot]:
                 old,
                 kind=kind,
                 message=old.message if kind is Kind.UNCHECKED else described(kind, quote),
-                box=_around([old.box, new.box] if _adjoin(old.box, new.box) else [old.box]),
-                original_box=_around([spot.original_box for spot in lost if spot.original_box]),
+                box=around([old.box, new.box] if _adjoin(old.box, new.box) else [old.box]),
+                original_box=around([spot.original_box for spot in lost if spot.original_box]),
                 original_text=quote,
             )
             return [both if spot is old else spot for spot in spots]
@@ -84,8 +84,3 @@ def _without_echoes(words: Iterable[str]) -> list[str]:
 def _adjoin(a: Fractions, b: Fractions) -> bool:
     across, down = max(a[0] - b[2], b[0] - a[2]), max(a[1] - b[3], b[1] - a[3])
     return across < _WORD_GAP and down < _LINE_GAP
-
-
-def _around(boxes: list[Fractions]) -> Fractions:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)

@@ -26,8 +26,7 @@ def page_count(source: Source) -> int:
 
 
 def render(page: Page, *, colour: bool) -> Picture:
-    with _opened(page.source) as file:
-        file.seek(_page_frames(page.source, file, page.index + 1)[page.index])
+    with opened_page(page) as file:
         reduction = math.ceil(math.sqrt(file.width * file.height / limits.PAGE_PIXEL_BUDGET))
         x_dpi, y_dpi = (float(dpi) for dpi in file.info.get("dpi", (1, 1)))
         stretch = x_dpi / y_dpi if y_dpi > 0 else 1
@@ -35,12 +34,19 @@ def render(page: Page, *, colour: bool) -> Picture:
         stored_size = file.size
         ImageOps.exif_transpose(file, in_place=True)
         stretch = stretch if file.size == stored_size else 1 / stretch
-        image = _on_white(file, "RGB" if colour else "L")
+        image = on_white(file, "RGB" if colour else "L")
         if 1.2 < max(stretch, 1 / (stretch or 1)) < 4.5:  # a fax's pixels are not square
             size = (image.width * max(1 / stretch, 1), image.height * max(stretch, 1))
             image = image.resize((round(size[0]), round(size[1])), Image.Resampling.BILINEAR)
         reduction = math.ceil(math.sqrt(image.width * image.height / limits.PAGE_PIXEL_BUDGET))
         return np.asarray(image.reduce(reduction) if reduction > 1 else image)
+
+
+@contextmanager
+def opened_page(page: Page) -> Iterator[Image.Image]:
+    with _opened(page.source) as file:
+        file.seek(_page_frames(page.source, file, page.index + 1)[page.index])
+        yield file
 
 
 @contextmanager
@@ -87,7 +93,7 @@ def _too_large(source: Source) -> LimitError:
     )
 
 
-def _on_white(image: Image.Image, mode: str) -> Image.Image:
+def on_white(image: Image.Image, mode: str) -> Image.Image:
     if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255
         values = np.asarray(image, np.float32)
         image = Image.fromarray((values.clip(0) * (255 / (values.max() or 1))).astype(np.uint8))

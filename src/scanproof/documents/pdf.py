@@ -66,13 +66,22 @@ def render_each(
     with opened(source) as document:
         for index in indices:
             with closing(document[index]) as loaded:
-                wanted = max(_scanned_pixels(source, loaded), pixels)
-                yield _drawn(loaded, min(wanted, limits.PAGE_PIXEL_BUDGET), colour)
+                yield _drawn(loaded, _scale(source, loaded, pixels), colour)
 
 
-def _drawn(loaded: pdfium.PdfPage, pixels: int, colour: bool) -> Picture:
+def pixel_size(source: Source, loaded: pdfium.PdfPage, pixels: int) -> tuple[int, int]:
+    """The width and height that `render_each` gives the page."""
+    width, height = (math.ceil(side * _scale(source, loaded, pixels)) for side in loaded.get_size())
+    return width, height
+
+
+def _scale(source: Source, loaded: pdfium.PdfPage, pixels: int) -> float:
+    pixels = min(max(_scanned_pixels(source, loaded), pixels), limits.PAGE_PIXEL_BUDGET)
     # PDFium rounds sizes up, and one pixel too many would make it resample a whole scan.
-    scale = math.sqrt(pixels / math.prod(loaded.get_size())) * (1 - 1e-4)
+    return math.sqrt(pixels / math.prod(loaded.get_size())) * (1 - 1e-4)
+
+
+def _drawn(loaded: pdfium.PdfPage, scale: float, colour: bool) -> Picture:
     # A grey bitmap, and not PDFium's grey mode, which takes four times as long over a scan.
     layout = raw.FPDFBitmap_BGR if colour else raw.FPDFBitmap_Gray
     bitmap = loaded.render(scale, force_bitmap_format=layout, rev_byteorder=colour)

@@ -13,10 +13,9 @@ import pypdfium2.raw as raw
 
 from scanproof.boxes import Fractions
 from scanproof.documents.pdf import opened_page
+from scanproof.documents.pdf_objects import mapped, view_of
 from scanproof.documents.source import Page
 from scanproof.documents.words import is_unspaced
-
-_DEVICE_UNITS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ def read_characters(page: Page) -> list[Character]:
 
 
 def _characters(page: pdfium.PdfPage) -> Iterator[Character]:
-    text = page.get_textpage()
+    text, view = page.get_textpage(), view_of(page)
     word = 0
     fonts: dict[int, str | None] = {}
     for index in range(text.count_chars()):
@@ -71,7 +70,7 @@ def _characters(page: pdfium.PdfPage) -> Iterator[Character]:
         if (key := ctypes.addressof(font.contents)) not in fonts:
             described = pdfium.PdfFont(font)
             fonts[key] = None if described.is_embedded else described.get_base_name() or None
-        yield Character(letter, _fractions(page, *text.get_charbox(index)), word, fonts[key])
+        yield Character(letter, mapped(view, text.get_charbox(index)), word, fonts[key])
         word += is_unspaced(letter)
 
 
@@ -85,7 +84,7 @@ def _fields(page: pdfium.PdfPage) -> Iterator[FormField]:
             yield FormField(
                 _wide_text(raw.FPDFAnnot_GetFormFieldName, form, widget),
                 _wide_text(raw.FPDFAnnot_GetFormFieldValue, form, widget),
-                _fractions(page, rect.left, rect.bottom, rect.right, rect.top),
+                mapped(view_of(page), (rect.left, rect.bottom, rect.right, rect.top)),
                 kind == raw.FPDF_FORMFIELD_SIGNATURE,
                 kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON),
             )
@@ -96,14 +95,3 @@ def _wide_text(getter: Callable[..., int], *handles: Any) -> str:
     buffer = ctypes.create_string_buffer(getter(*handles, None, 0))
     getter(*handles, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), len(buffer))
     return buffer.raw[:-2].decode("utf-16-le", "replace")
-
-
-def _fractions(page: pdfium.PdfPage, *corners: float) -> Fractions:
-    """A box in PDF units on the page as shown, with its crop box and /Rotate applied."""
-    xs, ys = [], []
-    x, y = ctypes.c_int(), ctypes.c_int()
-    for point in (corners[:2], corners[2:]):
-        raw.FPDF_PageToDevice(page, 0, 0, _DEVICE_UNITS, _DEVICE_UNITS, 0, *point, x, y)
-        xs.append(x.value / _DEVICE_UNITS)
-        ys.append(y.value / _DEVICE_UNITS)
-    return min(xs), min(ys), max(xs), max(ys)

@@ -1,6 +1,8 @@
-"""Runs the shipped networks with ONNX Runtime."""
+"""Runs the shipped networks, or a user's own, with ONNX Runtime."""
 
-from functools import cache
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
 
 import onnxruntime
 
@@ -9,13 +11,21 @@ from scanproof.pixels import Array
 
 
 def run(network: Network, batch: Array) -> Array:
-    output: Array = _session(network).run(None, {"input": batch})[0]
+    return run_named(network, {"input": batch})
+
+
+def run_named(network: Network | Path, inputs: Mapping[str, Array]) -> Array:
+    saved_at = network.stat().st_mtime_ns if isinstance(network, Path) else 0
+    session = _session(network, saved_at)
+    output: Array = session.run(None, {i.name: inputs[i.name] for i in session.get_inputs()})[0]
     return output
 
 
-@cache
-def _session(network: Network) -> onnxruntime.InferenceSession:
+@lru_cache(maxsize=8)
+def _session(network: Network | Path, _saved_at: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the cores are shared out by page
     options.enable_mem_pattern = False  # it would keep a plan for every size of input
-    return onnxruntime.InferenceSession(weights_of(network), options, ["CPUExecutionProvider"])
+    options.log_severity_level = 4  # failures are raised, and need not be printed as well
+    weights = network.read_bytes() if isinstance(network, Path) else weights_of(network)
+    return onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])

@@ -6,7 +6,9 @@ from importlib import resources
 
 
 class Network(StrEnum):
+    ALTERED_TEXT = "altered-text"
     ENCODER = "encoder"
+    FORGERY = "forgery"
     PAIR = "pair"
 
 
@@ -14,6 +16,14 @@ def weights_of(network: Network) -> bytes:
     return resources.files(__package__).joinpath(f"{network}.onnx").read_bytes()
 
 
-def fingerprints() -> dict[str, str]:
-    """Each network's SHA-256, for reports."""
-    return {net.value: hashlib.sha256(weights_of(net)).hexdigest() for net in Network}
+def calibration_text() -> bytes:
+    """How `inspect` weighs its detectors."""
+    return resources.files(__package__).joinpath("calibration.json").read_bytes()
+
+
+def fingerprints(*, inspecting: bool) -> dict[str, str]:
+    """The SHA-256 of what a job uses, for reports."""
+    used = (Network.FORGERY, Network.ALTERED_TEXT) if inspecting else ()
+    files = {net.value: weights_of(net) for net in (Network.ENCODER, Network.PAIR, *used)}
+    files |= {"calibration": calibration_text()} if inspecting else {}
+    return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}

@@ -7,6 +7,7 @@ from pathlib import Path
 from scanproof.documents.source import Document, Source
 from scanproof.errors import ScanproofError
 from scanproof.outputs import replacing
+from scanproof.report.triage import urgency
 from scanproof.results import DocumentResult
 from scanproof.workers import Workers
 
@@ -29,6 +30,7 @@ def check_report_path(path: Path, inputs: Sequence[Source]) -> None:
 
 
 def write_report(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
+    checked = sorted(checked, key=lambda each: urgency(each.result))
     with replacing(path) as temporary:
         if path.suffix.lower() == ".pdf":
             from scanproof.report.pdf import write_pdf as write

@@ -4,7 +4,7 @@ import base64
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import jinja2
@@ -13,8 +13,8 @@ from scanproof.boxes import Fractions
 from scanproof.documents.source import Page
 from scanproof.errors import WorkerError
 from scanproof.report import Checked, summary
-from scanproof.report.pictures import Crop, Drawn, Jpeg, draw
-from scanproof.results import Comparison, Finding, PageResult
+from scanproof.report.pictures import Crop, Drawn, draw
+from scanproof.results import Comparison, Finding, PageResult, Suspicion
 from scanproof.workers import Workers
 
 _PAGES_AHEAD = 6
@@ -37,7 +37,9 @@ class _Sheet:
 class _Drawing:
     result: PageResult | None
     original_number: int | None
-    originals: dict[int, Future[Drawn]]  # by page number; text may have come from a neighbour
+    own: Page | None  # of the original
+    references: list[Page | None]  # for each finding, the page to show beside it
+    others: dict[Page, Future[Drawn]]
     scan: Future[Drawn] | None
 
 
@@ -61,23 +63,33 @@ def _drawings(checked: Checked, workers: Workers) -> Iterator[_Drawing]:
     originals = checked.original.pages if checked.original else []
     scans: list[Page] = [page for part in parts for page in part.pages]
     for page in result.pages:
-        own = page.original.page if page.original else None
-        boxes: dict[int, list[Fractions]] = {own: []} if own else {}
-        for finding in page.findings:
-            if own and finding.original_box:
-                boxes.setdefault(finding.original_page or own, []).append(finding.original_box)
+        number = page.original.page if page.original else None
+        own = originals[number - 1] if number else None
+        references = [_reference(f, scans[page.number - 1], own) for f in page.findings]
+        boxes: dict[Page, list[Fractions]] = {own: []} if own else {}
+        for other, box in filter(None, references):
+            boxes.setdefault(other, []).append(box)
         size = {} if page.findings else {"longest_px": _PLAIN_PREVIEW_PX}
-        drawn = {
-            n: workers.submit(draw, originals[n - 1], b, None, **size) for n, b in boxes.items()
-        }
+        drawn = {other: workers.submit(draw, other, b, None, **size) for other, b in boxes.items()}
         seen = [finding.box for finding in page.findings]
         scan = workers.submit(draw, scans[page.number - 1], seen, page.mesh, **size)
-        yield _Drawing(page, own, drawn, scan)
+        yield _Drawing(page, number, own, [r and r[0] for r in references], drawn, scan)
     missing = result.missing_pages if isinstance(result, Comparison) else ()
     for number in missing[:_MISSING_PAGES_SHOWN]:
-        yield _Drawing(
-            None, number, {number: workers.submit(draw, originals[number - 1], [])}, None
-        )
+        own = originals[number - 1]
+        yield _Drawing(None, number, own, [], {own: workers.submit(draw, own, [])}, None)
+
+
+def _reference(
+    finding: Finding, scan: Page, original: Page | None
+) -> tuple[Page, Fractions] | None:
+    """What a reader should hold the finding against."""
+    if isinstance(finding, Suspicion):
+        return finding.earlier or (finding.source_box and (scan, finding.source_box))
+    if not (original and finding.original_box):
+        return None
+    index = finding.original_page - 1 if finding.original_page else original.index
+    return replace(original, index=index), finding.original_box
 
 
 def _finished(drawings: Iterable[_Drawing]) -> Iterator[_Sheet]:
@@ -90,15 +102,18 @@ def _finished(drawings: Iterable[_Drawing]) -> Iterator[_Sheet]:
 
 
 def _sheet(drawing: _Drawing) -> _Sheet:
-    own, scan = drawing.original_number, _picture(drawing.scan)
-    originals = {number: _picture(future) for number, future in drawing.originals.items()}
-    before = {number: iter(drawn.crops) for number, drawn in originals.items() if drawn}
+    scan = _picture(drawing.scan)
+    others = {page: _picture(future) for page, future in drawing.others.items()}
+    before = {page: iter(drawn.crops) for page, drawn in others.items() if drawn}
     after = iter(scan.crops if scan else ())
     findings = [
-        (f, next(before.get(f.original_page or own or 0, iter(())), None), next(after, None))
-        for f in (drawing.result.findings if drawing.result else ())
+        (finding, next(before[page]) if page in before else None, next(after, None))
+        for finding, page in zip(
+            drawing.result.findings if drawing.result else (), drawing.references, strict=True
+        )
     ]
-    return _Sheet(drawing.result, own, originals.get(own or 0), scan, findings)
+    original = others[drawing.own] if drawing.own else None
+    return _Sheet(drawing.result, drawing.original_number, original, scan, findings)
 
 
 def _picture(future: Future[Drawn] | None) -> Drawn | None:
@@ -108,8 +123,8 @@ def _picture(future: Future[Drawn] | None) -> Drawn | None:
         return None
 
 
-def _data_url(image: Jpeg) -> str:
-    return "data:image/jpeg;base64," + base64.b64encode(image.data).decode()
+def _data_url(data: bytes, kind: str) -> str:
+    return f"data:image/{kind};base64," + base64.b64encode(data).decode()
 
 
 def _placed(box: Fractions) -> str:

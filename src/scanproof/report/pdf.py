@@ -14,7 +14,7 @@ from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate
 from scanproof.errors import WorkerError
 from scanproof.report import Checked, summary
 from scanproof.report.pictures import Jpeg, draw
-from scanproof.results import DocumentResult, Finding
+from scanproof.results import DocumentResult, Finding, Suspicion
 from scanproof.verdicts import Verdict
 from scanproof.workers import Workers
 
@@ -23,6 +23,7 @@ _PADDING_PT = 2
 _PRINT_FLAG = 4  # ISO 32000, 12.5.3
 _COLOURS = {
     Verdict.CHANGED: (0.8, 0.1, 0.1),
+    Verdict.SUSPECT: (0.8, 0.1, 0.1),
     Verdict.MARKED: (0.1, 0.35, 0.8),
     Verdict.INCONCLUSIVE: (0.75, 0.5, 0.0),
 }
@@ -58,11 +59,14 @@ def _summary(result: DocumentResult) -> io.BytesIO:
     if result.findings:
         story.append(text("Findings", "Heading2"))
     story += (
-        text(f"Page {p.number}, {f.kind}: {f.message}") for p in result.pages for f in p.findings
+        text(f"Page {page.number}, {kind}: {message}")
+        for page in result.pages
+        for finding in page.findings
+        for kind, message, _ in summary.reasons(finding)
     )
     if result.findings:
         story.append(text("Innocent explanations", "Heading2"))
-    kinds = dict.fromkeys(finding.kind for finding in result.findings)
+    kinds = dict.fromkeys(kind for f in result.findings for kind, _, _ in summary.reasons(f))
     story += (text(f"{kind.capitalize()}: {summary.INNOCENT_EXPLANATIONS[kind]}") for kind in kinds)
     story.append(text("Record", "Heading2"))
     story += (text(f"{name}: {value}") for name, value in summary.record(result))
@@ -88,7 +92,12 @@ def _add_page(report: pikepdf.Pdf, picture: Jpeg | None, findings: Sequence[Find
         )
         page.obj.Resources = Dictionary(XObject=Dictionary(Scan=image))
         page.obj.Contents = report.make_stream(f"{width:f} 0 0 {height:f} 0 0 cm /Scan Do".encode())
-    page.obj.Annots = [_annotation(report, finding, width, height) for finding in findings]
+    sources = [
+        Finding(kind=f.kind, score=f.score, message="This is repeated elsewhere.", box=f.source_box)
+        for f in findings
+        if isinstance(f, Suspicion) and f.source_box
+    ]
+    page.obj.Annots = [_annotation(report, f, width, height) for f in (*findings, *sources)]
 
 
 def _annotation(
@@ -109,7 +118,9 @@ def _annotation(
             F=_PRINT_FLAG,
             T="scanproof",
             Subj=finding.kind.value,
-            Contents=f"{finding.message}\n{summary.INNOCENT_EXPLANATIONS[finding.kind]}",
+            Contents="\n".join(
+                f"{why}\n{innocent}" for _, why, innocent in summary.reasons(finding)
+            ),
             AP=Dictionary(N=appearance),
         )
     )

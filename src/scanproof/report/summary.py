@@ -5,7 +5,14 @@ from importlib.metadata import version
 
 from scanproof.comparison.wording import page_list
 from scanproof.networks.weights import fingerprints
-from scanproof.results import Comparison, DocumentResult, Verification
+from scanproof.results import (
+    Comparison,
+    DocumentResult,
+    Finding,
+    Inspection,
+    Suspicion,
+    Verification,
+)
 from scanproof.verdicts import Kind, Verdict
 
 MEANINGS = {
@@ -15,6 +22,8 @@ MEANINGS = {
     Verdict.INCONCLUSIVE: "Nothing differs where it could be checked, but some of it could not be.",
     Verdict.SUPERSEDED: "It agrees with an original that has been withdrawn.",
     Verdict.UNKNOWN: "No original was found: none was added, or the scan is too poor to tell.",
+    Verdict.SUSPECT: "There is evidence of editing. Weigh it against its innocent explanations.",
+    Verdict.NOTHING_FOUND: "No evidence of editing was found. That proves nothing.",
     Verdict.ERROR: "The file could not be checked.",
 }
 INNOCENT_EXPLANATIONS = {
@@ -25,6 +34,14 @@ INNOCENT_EXPLANATIONS = {
     Kind.OVERWRITTEN: "It may be an agreed correction, or a pen stroke that strayed.",
     Kind.MARK: "Signatures, ticks, dates and stamps are expected on a returned document.",
     Kind.FILLED: "Form fields are there to be filled in. Read the entry.",
+    Kind.EDITED_PIXELS: "A sticker, a redaction or a scanning app's clean-up can look like this.",
+    Kind.ALTERED_TEXT: "Another typeface or printer, or a fresh stamp, can look like this.",
+    Kind.COPY_MOVE: "Text that was never on paper repeats exactly, and so do some scanners.",
+    Kind.JPEG_HISTORY: "Any retouching does this, also hiding a card number or adding a note.",
+    Kind.OVERLAY: "Someone may have filled in, stamped or redacted the scan in a PDF editor.",
+    Kind.HIDDEN_TEXT: "Some programs fill in a template by covering its placeholders.",
+    Kind.FOREIGN_FONT: "A mail merge or a missing character can bring in another font.",
+    Kind.REVISION: "The issuer may have corrected the document before sending it.",
     Kind.UNCHECKED: "This says nothing about the document, only about the picture of it.",
 }
 _VERSIONS_NAMED = 3
@@ -32,9 +49,23 @@ NOT_CHECKED = (
     "Colour, the paper itself, who wrote any handwriting, hidden text and cryptographic "
     "signatures are never checked. A report that finds nothing does not prove a document authentic."
 )
+NOT_INSPECTED = (
+    "An edit that was printed and scanned again leaves no trace, and nor does a document that was "
+    "made up whole. Whether the content is true is never checked."
+)
+
+
+def reasons(finding: Finding) -> list[tuple[Kind, str, str]]:
+    """Each kind of evidence in a finding, with its message and its innocent explanation."""
+    parts = finding.evidence if isinstance(finding, Suspicion) else ()
+    return [(p.kind, p.message, INNOCENT_EXPLANATIONS[p.kind]) for p in parts or (finding,)]
 
 
 def meaning(result: DocumentResult) -> str:
+    if isinstance(result, Inspection) and result.verdict is Verdict.INCONCLUSIVE:
+        return "No evidence of editing was found, but some or all of it could not be checked."
+    if result.partial and result.verdict is Verdict.NOTHING_FOUND:
+        return "No evidence of editing was found in the part that was checked."
     if result.partial and result.verdict in (Verdict.MATCH, Verdict.MARKED):
         return "No print differs in the part that was checked."
     if result.verdict is Verdict.SUPERSEDED and Kind.UNCHECKED in {f.kind for f in result.findings}:
@@ -51,6 +82,8 @@ def statements(result: DocumentResult) -> list[str]:
         lines.append("Findings: " + ", ".join(f"{counts[k]} {k}" for k in Kind if counts[k]) + ".")
     if isinstance(result, Comparison) and result.original:
         lines += _against_the_original(result)
+    if isinstance(result, Inspection):
+        lines += _checks(result)
     if result.skipped_pages:
         lines.append(f"Left out on request: {page_list(result.skipped_pages)} of the scan.")
     by_note: dict[str, list[int]] = {}
@@ -75,6 +108,20 @@ def _against_the_original(result: Comparison) -> list[str]:
         place = f"page {region.page}" if region.page else "every page"
         edges = ",".join(f"{edge:g}" for edge in region.box)
         lines.append(f"Ignored on request: {edges} on {place} of the original.")
+    return lines
+
+
+def _checks(result: Inspection) -> list[str]:
+    applied = dict.fromkeys(kind for page in result.pages for kind in page.checked)
+    lines = [f"Looked for: {', '.join(applied)}."] if applied else []
+    obstacles: dict[str, tuple[dict[Kind, None], dict[int, None]]] = {}
+    for page in result.pages:
+        for check in page.not_checked:
+            kinds, numbers = obstacles.setdefault(check.message, ({}, {}))
+            kinds[check.kind] = numbers[page.number] = None
+    for why, (kinds, numbers) in obstacles.items():
+        where = "" if len(numbers) == len(result.pages) else f" on {page_list(list(numbers))}"
+        lines.append(f"Could not look for {', '.join(kinds)}{where}. {why}")
     return lines
 
 
@@ -105,10 +152,15 @@ def record(result: DocumentResult) -> list[tuple[str, str]]:
     settings = (
         "Part of the document was left out, as listed above" if result.partial else "Defaults"
     )
-    weights = "; ".join(f"{name} {digest[:16]}" for name, digest in fingerprints().items())
+    if isinstance(result, Inspection) and result.model:
+        settings += f", but with the forgery network {result.model}"
+    inspecting = isinstance(result, Inspection)
+    weights = "; ".join(
+        f"{name} {digest[:16]}" for name, digest in fingerprints(inspecting=inspecting).items()
+    )
     return [
         *rows,
         ("Settings", settings),
         ("Program", f"scanproof {version('scanproof')}; SHA-256 of weights begins: {weights}"),
-        ("Not checked", NOT_CHECKED),
+        ("Not checked", NOT_INSPECTED if inspecting else NOT_CHECKED),
     ]

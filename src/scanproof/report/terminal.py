@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from scanproof.report import summary
-from scanproof.results import DocumentResult
+from scanproof.results import DocumentResult, Inspection
 from scanproof.verdicts import Verdict
 
 _COLOURS = {
@@ -14,6 +14,8 @@ _COLOURS = {
     Verdict.INCONCLUSIVE: "yellow",
     Verdict.SUPERSEDED: "red",
     Verdict.UNKNOWN: "yellow",
+    Verdict.SUSPECT: "red",
+    Verdict.NOTHING_FOUND: "green",
     Verdict.ERROR: "red",
 }
 _MOST_FINDINGS = 40
@@ -26,12 +28,14 @@ def inert(text: str) -> str:
 
 def show(result: DocumentResult, console: Console, *, brief: bool = False) -> None:
     verdict = result.verdict + " (partial)" * result.partial
+    if isinstance(result, Inspection) and result.verdict is Verdict.SUSPECT:
+        verdict += f" (score {result.score:.2f})"
     style = f"bold {_COLOURS[result.verdict]}"
     console.print(Text.assemble(f"{inert(result.file)}: ", (verdict, style)), soft_wrap=True)
     if brief or result.error:
         return
     findings = [(page.number, finding) for page in result.pages for finding in page.findings]
-    findings.sort(key=lambda entry: entry[1].kind.verdict is not Verdict.CHANGED)
+    findings.sort(key=lambda entry: entry[1].kind.verdict not in (Verdict.CHANGED, Verdict.SUSPECT))
     lines = [Text(summary.meaning(result))]
     for number, finding in findings[:_MOST_FINDINGS]:
         left, top = finding.box[:2]
@@ -39,7 +43,7 @@ def show(result: DocumentResult, console: Console, *, brief: bool = False) -> No
             Text.assemble(
                 f"  page {number}  ",
                 (f"{finding.kind:<11} ", _COLOURS[finding.kind.verdict]),
-                inert(finding.message),
+                inert(" ".join(message for _, message, _ in summary.reasons(finding))),
                 (f"  ({top:.0%} down, {left:.0%} across)", "dim"),
             )
         )

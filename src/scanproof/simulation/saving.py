@@ -61,6 +61,17 @@ def scaled(picture: Picture, factor: float, resampling: Image.Resampling) -> Pic
     return np.asarray(Image.fromarray(picture).resize(size, resampling))
 
 
+def straightened(capture: Picture, rng: Generator) -> Picture:
+    """Sheet feeders compress a page to send it, and their software then turns it and trims it."""
+    image = Image.fromarray(Jpeg.random(rng, 70, 95).applied(capture))
+    angle = rng.normal(0, pick(rng, [0.03, 0.15, 0.6]))
+    turned = image.rotate(
+        angle, pick(rng, [Image.Resampling.NEAREST, *_FILTERS[:2]]), fillcolor="white"
+    )
+    x, y = rng.integers(8, size=2)
+    return np.asarray(turned)[y:, x:]
+
+
 def as_delivered(capture: Picture, rng: Generator) -> Picture:
     """What a forger starts from: the device's file, which may have been passed on since."""
     if rng.random() < 0.12:

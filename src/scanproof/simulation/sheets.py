@@ -18,14 +18,18 @@ _SIDE_PX = 1200
 
 
 def random_sheet(rng: Generator) -> Picture:
-    page = random_specimen(rng, _SIDE_PX).original
+    return sheet_of(random_specimen(rng, _SIDE_PX).original, rng)
+
+
+def sheet_of(page: Grey, rng: Generator) -> Picture:
+    """`page` is at SHEET_DPI."""
     if rng.random() < 0.07:  # a screenshot or an export, which never was on paper
         return cv2.cvtColor(resized(page, rng.uniform(0.45, 1)), cv2.COLOR_GRAY2RGB)
     sheet = _till_roll(page, rng) if rng.random() < 0.4 else Printer.random(rng).print(page, rng)
-    return captured(sheet, rng)
+    return _captured(sheet, rng)
 
 
-def captured(sheet: Array, rng: Generator) -> Picture:
+def _captured(sheet: Array, rng: Generator) -> Picture:
     """A printed sheet's reflectance, handled and written on, through a scanner or a camera."""
     shape = sheet.shape
     sheet = add_dust(sheet, rng, pick(rng, [3, 10, 40]))

@@ -1,5 +1,6 @@
 """Pages with known edits, and the batches of windows that are cut from them."""
 
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,13 +18,14 @@ from scanproof.pixels import Array, Mask, Picture, Rect
 from scanproof.simulation import typefaces
 from scanproof.simulation.fields import pick
 from scanproof.simulation.forgeries import Forger, Forgery, Material
-from scanproof.simulation.saving import Saved, as_delivered, passed_on
+from scanproof.simulation.saving import Jpeg, Saved, as_delivered, passed_on, saved, straightened
 from scanproof.simulation.sheets import readjusted
-from scanproof.tampering.traces import NetworkInput, Traces
+from scanproof.tampering.traces import NETWORK_STRIDE_PX, NetworkInput, Traces
 
 _LARGEST_SIDE_PX = 1024
 _WORDS_AN_EDIT = 7  # denser edits would blur the page's own histograms
 _KINDS = (*Forgery, Forgery.COPY_MOVE, Forgery.SPLICE, Forgery.SPLICE, Forgery.RETYPE)
+_UNTOUCHED, _SAVED_AGAIN = 0.18, 0.1  # the shares of pages without an edit
 _PAGES_IN_USE = 400
 _WINDOWS = ((128, 192), (160, 256), (192, 320))  # height and width
 _PIXELS_A_BATCH = 16 * 160 * 256
@@ -40,13 +42,13 @@ class Example:
         return cls(NetworkInput(traces), edited, components(edited))
 
 
-def traces_of(saved: Saved) -> Traces:
-    if saved.jpeg is None:
-        return Traces.of(saved.picture, None)
+def traces_of(page: Saved) -> Traces:
+    if page.jpeg is None:
+        return Traces.of(page.picture, None)
     with tempfile.TemporaryDirectory() as folder:  # jpeglib reads files only
         path = Path(folder, "page.jpg")
-        path.write_bytes(saved.jpeg)
-        return Traces.of(saved.picture, read_quantised(path))
+        path.write_bytes(page.jpeg)
+        return Traces.of(page.picture, read_quantised(path))
 
 
 class SimulatedExamples:
@@ -57,41 +59,66 @@ class SimulatedExamples:
         self._fonts = typefaces.typing_fonts()
         self._donor = lru_cache(64)(self._donor_page)
 
-    def saved(self, number: int) -> Saved:
+    def page(self, number: int, kinds: Sequence[Forgery] = _KINDS) -> Saved:
         rng = np.random.default_rng([self._seed, number])
+        if rng.random() < _UNTOUCHED:
+            return self._untouched(rng)
         page = Material(self._delivered(rng))
         forger = Forger(page, self._donor(number // 8 + int(rng.integers(50))), self._fonts, rng)
-        wanted = min(len(page.words) // _WORDS_AN_EDIT + 1, 24) if rng.random() > 0.08 else 0
+        wanted = (
+            min(len(page.words) // _WORDS_AN_EDIT + 1, 24) if rng.random() > _SAVED_AGAIN else 0
+        )
         for _ in range(3 * wanted):
-            if wanted and forger.forge(pick(rng, _KINDS)):
+            if wanted and forger.forge(pick(rng, kinds)):
                 wanted -= 1
         return passed_on(forger.picture, forger.edited, rng)
 
     def __call__(self, number: int) -> Example:
-        saved = self.saved(number)
-        return Example.of(traces_of(saved), saved.edited)
+        page = self.page(number)
+        return Example.of(traces_of(page), page.edited)
 
     def _donor_page(self, number: int) -> Material:
         return Material(self._delivered(np.random.default_rng([self._seed, number, 1])))
 
-    def _delivered(self, rng: Generator) -> Picture:
-        if self._real and rng.random() < 0.45:
+    def _untouched(self, rng: Generator) -> Saved:
+        """As the device wrote it. Saving a real file with its own table changes next to nothing."""
+        if self._real and rng.random() < 0.4:
             with Image.open(pick(rng, self._real)) as image:
-                sheet = _cropped(np.asarray(image), rng, 1300)
-            if rng.random() < 0.3:  # with the history that it really has
-                return _cropped(sheet, rng, _LARGEST_SIDE_PX)
-            sheet = cv2.cvtColor(sheet, cv2.COLOR_GRAY2RGB) if sheet.ndim == 2 else sheet
+                save = Jpeg(table=tuple(image.quantization[0]))  # type: ignore[attr-defined]
+                capture = _cropped(np.asarray(image), rng, _LARGEST_SIDE_PX)
         else:
-            sheet = np.load(pick(rng, self._simulated))
+            capture, save = self._capture(self._sheet(rng), rng), Jpeg.random(rng, 50, 95)
+        return saved(capture, np.zeros(capture.shape[:2], np.uint8), [save])
+
+    def _delivered(self, rng: Generator) -> Picture:
+        if self._real and rng.random() < 0.14:  # with the history that it really has
+            return self._real_page(rng, _LARGEST_SIDE_PX)
+        return as_delivered(self._capture(self._sheet(rng), rng), rng)
+
+    def _sheet(self, rng: Generator) -> Picture:
+        if self._real and rng.random() < 0.37:
+            page = self._real_page(rng, 1300)
+            return cv2.cvtColor(page, cv2.COLOR_GRAY2RGB) if page.ndim == 2 else page
+        return np.asarray(np.load(pick(rng, self._simulated)))
+
+    def _real_page(self, rng: Generator, side: int) -> Picture:
+        with Image.open(pick(rng, self._real)) as image:
+            return _cropped(np.asarray(image), rng, side)
+
+    def _capture(self, sheet: Picture, rng: Generator) -> Picture:
         capture = _cropped(readjusted(sheet, rng), rng, _LARGEST_SIDE_PX)
-        return as_delivered(np.rot90(capture).copy() if rng.random() < 0.05 else capture, rng)
+        capture = np.rot90(capture).copy() if rng.random() < 0.05 else capture
+        return straightened(capture, rng) if rng.random() < 0.15 else capture
 
 
 class Batches:
     """Each page is cut up many times while it is among the newest, since making it costs most."""
 
-    def __init__(self, example: Callable[[int], Example], pages_a_step: float) -> None:
-        self._example = lru_cache(2 * _PAGES_IN_USE)(example)
+    def __init__(
+        self, example: Callable[[int], Example], pages_a_step: float, count: int = sys.maxsize
+    ) -> None:
+        self._example = lru_cache(_PAGES_IN_USE + _PAGES_IN_USE // 4)(example)
+        self._count = count
         self._pages_a_step = pages_a_step
 
     def __call__(self, step: int, rng: Generator) -> tuple[dict[str, Array], Array]:
@@ -99,7 +126,9 @@ class Batches:
         in_use = min(_PAGES_IN_USE, 16 + 4 * step)
         height, width = pick(rng, _WINDOWS)
         pages = first + rng.integers(in_use, size=_PIXELS_A_BATCH // (height * width))
-        cuts = [_window(self._example(int(page)), height, width, rng) for page in pages]
+        cuts = [
+            _window(self._example(int(page) % self._count), height, width, rng) for page in pages
+        ]
         inputs = {name: _stacked([cut[name] for cut, _ in cuts]) for name in cuts[0][0]}
         return inputs, np.stack([edited for _, edited in cuts])[:, None]
 
@@ -114,8 +143,9 @@ def _window(
     example: Example, height: int, width: int, rng: Generator
 ) -> tuple[dict[str, Array], Array]:
     size = np.array([width, height])
-    room = np.maximum(np.subtract(example.edited.shape[::-1], size), 0)
-    corner = rng.uniform(0, room)
+    # Tiles reach past the page's edge, and edges have shadows and trimmed corners.
+    room = np.maximum(example.edited.shape[::-1] - size + NETWORK_STRIDE_PX, 0)
+    corner = (rng.uniform(-0.06, 1.06, 2) * room).clip(0, room)
     if example.edits and rng.random() < 0.6:
         corner = (pick(rng, example.edits).centre - rng.uniform(0.1, 0.9, 2) * size).clip(0, room)
     left, top = corner // BLOCK_PX * BLOCK_PX
@@ -127,5 +157,6 @@ def _window(
 
 def _cropped(picture: Picture, rng: Generator, side: int) -> Picture:
     """On the JPEG grid, colour included."""
-    x, y = (16 * rng.integers(max(n - side, 0) // 16 + 1) for n in picture.shape[1::-1])
-    return np.ascontiguousarray(picture[y : y + side, x : x + side])
+    room = np.maximum(np.subtract(picture.shape[1::-1], side), 0)
+    x, y = ((rng.uniform(-0.15, 1.15, 2) * room).clip(0, room) // 16 * 16).astype(int)
+    return np.ascontiguousarray(picture[y : y + side + 15, x : x + side + 15])

@@ -9,9 +9,17 @@ import numpy as np
 
 from scanproof.outputs import replacing
 from scanproof.simulation.sheets import random_sheet
+from scanproof.training.forgery.examples import SimulatedExamples
 from scanproof.workers import Workers
 
 log = logging.getLogger(__name__)
+
+
+def simulated_examples(
+    folder: Path, sheets: int, indexes: Sequence[Path], seed: int
+) -> SimulatedExamples:
+    simulated = simulated_sheets(folder / "sheets", sheets, seed)
+    return SimulatedExamples(simulated, real_sheets(indexes), seed)
 
 
 def simulated_sheets(folder: Path, count: int, seed: int) -> list[Path]:

@@ -1,0 +1,43 @@
+"""A batch of inspections with its masks and its table."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
+
+from scanproof.api.batches import Batch, FilePath, Scan
+from scanproof.comparison.document import Selection
+from scanproof.documents.source import Document
+from scanproof.errors import ScanproofError
+from scanproof.outputs import made_folder
+from scanproof.report.triage import write_csv
+from scanproof.results import Inspection
+from scanproof.tampering import tasks
+from scanproof.tampering.document import Settings, inspect_document
+
+
+def inspections(
+    batch: Batch,
+    documents: Iterable[Scan],
+    pages: Collection[int] | None,
+    csv: FilePath | None,
+    masks: FilePath | None,
+    model: FilePath | None,
+) -> Iterator[Inspection]:
+    def job(parts: list[Document], on_page_done: Callable[[int], None]) -> tuple[Inspection, None]:
+        return inspect_document(batch.workers, parts, settings, on_page_done), None
+
+    # `--csv *.jpg`, with the name forgotten, would otherwise overwrite the first scan.
+    if csv is not None and not (Path(csv).suffix.lower() == ".csv" and Path(csv).parent.is_dir()):
+        raise ScanproofError(
+            f"{csv} is no place for the table", "Name a .csv in a folder that exists."
+        )
+    network = None if model is None else Path(model).absolute()
+    if network:
+        batch.workers.submit(tasks.check_model, network).result()
+    folder = None if masks is None else made_folder(Path(masks))
+    settings = Settings(Selection(pages), network, folder, batch.report is not None, batch.scratch)
+    results = []
+    for result in batch.run(documents, job, Inspection):
+        results += [result] * (csv is not None)
+        yield result
+    if csv is not None:
+        write_csv(Path(csv), results)

@@ -1,0 +1,73 @@
+"""What is painted on a PDF page, in order, with each object's place as a viewer shows it."""
+
+import ctypes
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from scanproof.boxes import Fractions
+from scanproof.pixels import Array
+
+_DEVICE_UNITS = 1_000_000
+_DEEPEST_FORM = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Painted:
+    order: int
+    item: pdfium.PdfObject
+    box: Fractions
+    outer: Array  # 2×3, from the space that the object lies in to fractions of the page
+
+    @property
+    def address(self) -> int:
+        return ctypes.addressof(self.item.raw.contents)
+
+    @property
+    def to_page(self) -> Array:
+        """2×3, from fractions of a picture, counted from its top left, to fractions of the page."""
+        flip = np.array([[1, 0, 0], [0, -1, 1], [0, 0, 1]])
+        return np.asarray(self.outer @ _matrix(self.item) @ flip)
+
+
+def painted_on(page: pdfium.PdfPage) -> list[Painted]:
+    """Text, paths and pictures; those inside forms too."""
+    found = _objects(page, None, view_of(page), 0)
+    return [Painted(order, *rest) for order, rest in enumerate(found)]
+
+
+def view_of(page: pdfium.PdfPage) -> Array:
+    """2×3, from PDF units to fractions of the page, with its crop box and /Rotate applied."""
+    left, bottom, right, top = page.get_bbox()
+    corners = np.array([[left, bottom, 1], [right, bottom, 1], [left, top, 1]])
+    x, y, seen = ctypes.c_int(), ctypes.c_int(), []
+    for corner in corners:
+        raw.FPDF_PageToDevice(page, 0, 0, _DEVICE_UNITS, _DEVICE_UNITS, 0, *corner[:2], x, y)
+        seen.append((x.value / _DEVICE_UNITS, y.value / _DEVICE_UNITS))
+    return np.asarray(np.linalg.lstsq(corners, seen)[0].T)
+
+
+def mapped(transform: Array, box: Fractions) -> Fractions:
+    """The upright box around `box` once a 2×3 transform has moved it."""
+    (a, b, c), (d, e, f) = transform.tolist()
+    corners = [(x, y) for x in box[::2] for y in box[1::2]]
+    xs, ys = [a * x + b * y + c for x, y in corners], [d * x + e * y + f for x, y in corners]
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _objects(
+    page: pdfium.PdfPage, form: pdfium.PdfObject | None, outer: Array, depth: int
+) -> Iterator[tuple[pdfium.PdfObject, Fractions, Array]]:
+    for item in page.get_objects(max_depth=1, form=form):
+        if item.type != raw.FPDF_PAGEOBJ_FORM:
+            yield item, mapped(outer, item.get_bounds()), outer
+        elif depth < _DEEPEST_FORM:
+            yield from _objects(page, item, outer @ _matrix(item), depth + 1)
+
+
+def _matrix(item: pdfium.PdfObject) -> Array:
+    a, b, c, d, e, f = item.get_matrix().get()
+    return np.array([[a, c, e], [b, d, f], [0, 0, 1]])

@@ -1,0 +1,50 @@
+"""A batch of inspections in order of their evidence, and as a table for a spreadsheet."""
+
+import csv
+from collections.abc import Iterable
+from pathlib import Path
+
+from scanproof.outputs import replacing
+from scanproof.results import DocumentResult, Inspection
+from scanproof.verdicts import Verdict
+
+_FIRST = (Verdict.SUSPECT, Verdict.ERROR, Verdict.INCONCLUSIVE)
+_COLUMNS = ("file", "verdict", "score", "findings", "pages", "evidence", "reason", "sha256")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def urgency(result: DocumentResult) -> tuple[int, float]:
+    """A sort key: suspect files by their score, then those that could not be checked."""
+    if not isinstance(result, Inspection):
+        return 0, 0
+    return (
+        _FIRST.index(result.verdict) if result.verdict in _FIRST else len(_FIRST)
+    ), -result.score
+
+
+def write_csv(path: Path, results: Iterable[Inspection]) -> None:
+    # The byte order mark makes Excel read the file as UTF-8.
+    with (
+        replacing(path) as temporary,
+        temporary.open("w", encoding="utf-8-sig", newline="") as file,
+    ):
+        table = csv.writer(file)
+        table.writerow(_COLUMNS)
+        table.writerows(map(_row, sorted(results, key=urgency)))
+
+
+def _row(result: Inspection) -> list[str]:
+    findings = [finding for page in result.pages for finding in page.findings]
+    suspicions = sorted((f for f in findings if f.evidence), key=lambda finding: -finding.score)
+    strongest = next(iter(suspicions + findings), None)
+    cells = (
+        result.file,
+        result.verdict + " (partial)" * result.partial,
+        "" if result.error else f"{result.score:.3f}",
+        str(len(suspicions)),
+        " ".join(str(page.number) for page in result.pages if page.findings),
+        " ".join(dict.fromkeys(e.kind for finding in suspicions for e in finding.evidence)),
+        result.error or (strongest.message if strongest else ""),
+        result.sha256 or "",
+    )
+    return ["'" + cell if cell.lstrip().startswith(_FORMULA_STARTS) else cell for cell in cells]

@@ -1,0 +1,132 @@
+"""Patches that repeat another part of the page down to its noise.
+
+Two printings of one word fall differently on the pixel grid and on the paper's grain. A copy made
+in an editor differs from its source only by what later compression added to each.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from scanproof.layout.glyphs import components
+from scanproof.layout.ink import square
+from scanproof.pixels import Array, Grey, Rect
+from scanproof.tampering.spectra import RISING, spectra
+
+_BLUR_PX = 1.0  # compression noise is finer than this; differences in print are not
+_SPAN_PX = 3  # between the 8×8 samples that describe a point
+_REACH_PX = 4 * _SPAN_PX
+_MOST_POINTS = 9000
+_NEAREST_PX = 14
+_MOST_SHIFTS = 40
+_TOLERANCE = 2.2  # of the noise that compression explains
+_FEWEST_CORNERS = 3
+_EDGE = 12  # grey levels between neighbouring pixels
+_REPEATED_BY_MACHINE = 0.12  # of the pairs of like points, being exactly alike
+
+
+@dataclass(frozen=True)
+class Clone:
+    first: Rect
+    second: Rect
+    corners: int  # how much print the two share
+    residual: float  # their difference over the noise that compression explains
+    rarity: float  # how far the page's ordinary repeats differ, over how far these do
+
+
+def find_clones(luminance: Grey, table: Array) -> list[Clone] | None:
+    """None if the page repeats its letters exactly anyway, as born-digital and JBIG2 pages do."""
+    soft = cv2.GaussianBlur(luminance, (5, 5), _BLUR_PX)
+    points = _corners(soft)
+    if len(points) < 2 * _FEWEST_CORNERS:
+        return []
+    noise = _compression_noise(table)
+    pairs, distances = _nearest_pairs(soft, points)
+    is_close = distances < _TOLERANCE * noise
+    shifts: dict[tuple[int, int], list[Array]] = defaultdict(list)
+    for first, second in points[pairs[is_close]]:
+        shifts[tuple((second - first).tolist())].append(first)
+    ordinary = float(np.percentile(distances, 15)) if len(distances) else 0
+    repeats_all_over = len(shifts) > _MOST_SHIFTS and is_close.mean() > _REPEATED_BY_MACHINE
+    if repeats_all_over and ordinary < noise:
+        return None
+    ranked = sorted(shifts.items(), key=lambda entry: -len(entry[1]))[:_MOST_SHIFTS]
+    return [
+        clone
+        for shift, seeds in ranked
+        if len(seeds) > 1
+        for clone in _grown(soft, points, np.array(seeds), shift, noise, ordinary)
+    ]
+
+
+def _compression_noise(table: Array) -> float:
+    """The deviation, once blurred, of the difference of two patches that were quantised apart."""
+    frequency = np.hypot(*np.mgrid[:8, :8]) * np.pi / 8
+    passed = np.exp(-((frequency * _BLUR_PX) ** 2))
+    return float(np.sqrt(2 * (table.astype(float) ** 2 / 12 * passed).mean() + 0.3))
+
+
+def _corners(soft: Grey) -> Array:
+    """(x, y) of the points where print curves both ways, which rules and edges do not."""
+    level, upright = (cv2.Sobel(soft, cv2.CV_16S, *order, ksize=3) for order in ((2, 0), (0, 2)))
+    slanted = cv2.Sobel(soft, cv2.CV_16S, 1, 1, ksize=3)
+    curving = cv2.subtract(
+        cv2.multiply(level, upright, scale=1 / 16), cv2.multiply(slanted, slanted, scale=1 / 16)
+    )
+    peaks = (curving >= cv2.dilate(curving, square(7))) & (curving > 12)
+    inner = Rect.of(soft).grown(-_REACH_PX - 1)
+    found = cv2.findNonZero(peaks[inner.window].view(np.uint8)) if inner.area else None
+    points = np.zeros((0, 2), int) if found is None else found.reshape(-1, 2) + inner[:2]
+    strongest = np.argsort(-curving[points[:, 1], points[:, 0]], kind="stable")[: 4 * _MOST_POINTS]
+    return np.asarray(points[np.sort(strongest)])
+
+
+def _nearest_pairs(soft: Grey, points: Array) -> tuple[Array, Array]:
+    """Each point with those most like it, the earlier first, and their difference for a pixel."""
+    side = 7 * _SPAN_PX + 1
+    patches = sliding_window_view(soft, (side, side))[..., ::_SPAN_PX, ::_SPAN_PX]
+    samples = patches[points[:, 1] - side // 2, points[:, 0] - side // 2].reshape(len(points), -1)
+    described = spectra(samples, RISING[:20])
+    cv2.setRNGSeed(0)
+    tree = cv2.flann.Index(described, {"algorithm": 1, "trees": 1})
+    nearest = tree.knnSearch(described, 3, params={"checks": 12})[0]
+    pairs = np.sort(
+        np.column_stack([np.arange(len(points)).repeat(3), nearest.ravel()]), axis=1
+    ).astype(int)
+    pairs = pairs[np.unique(pairs @ [len(points), 1], return_index=True)[1]]
+    pairs = pairs[np.abs(points[pairs[:, 0]] - points[pairs[:, 1]]).max(1) >= _NEAREST_PX]
+    differences = samples[pairs[:, 0]].astype(np.float32) - samples[pairs[:, 1]]
+    return pairs, np.sqrt(np.square(differences).mean(1))
+
+
+def _grown(
+    soft: Grey, points: Array, seeds: Array, shift: tuple[int, int], noise: float, ordinary: float
+) -> list[Clone]:
+    """The stretches around the seeds over which the page equals itself, moved by `shift`."""
+    page = Rect.of(soft)
+    area = Rect(*seeds.min(0), *seeds.max(0)).grown(150, 50)
+    area = area.within(page).within(page.shifted(-shift[0], -shift[1]))
+    own, other = soft[area.window], soft[area.shifted(*shift).window]
+    squares = np.square(cv2.subtract(own, other, dtype=cv2.CV_32F))
+    differs = cv2.blur(squares, (7, 7)) > (_TOLERANCE * noise) ** 2
+    is_edge = cv2.morphologyEx(own, cv2.MORPH_GRADIENT, square(3)) > 2 * _EDGE
+    shared = (is_edge & (cv2.dilate(differs.view(np.uint8), square(3)) == 0)).view(np.uint8)
+    joined = (cv2.morphologyEx(shared, cv2.MORPH_CLOSE, np.ones((5, 25), np.uint8)) > 0) & ~differs
+    clones = []
+    for piece in components(joined, 60):
+        box = piece.shifted(area.left, area.top)
+        if not _inside(seeds, box).any() or box.overlaps(box.shifted(*shift)):
+            continue
+        corners, edges = int(_inside(points, box).sum()), is_edge[piece.window]
+        if corners >= _FEWEST_CORNERS and piece.height >= 6:
+            difference = float(np.sqrt(squares[piece.window][edges].mean()))
+            rarity = ordinary / (difference + 0.3)
+            clones.append(Clone(box, box.shifted(*shift), corners, difference / noise, rarity))
+    return clones
+
+
+def _inside(points: Array, box: Rect) -> Array:
+    return np.asarray(((points >= box[:2]) & (points < box[2:])).all(1))

@@ -1,0 +1,115 @@
+"""A whole document that has no original."""
+
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+
+from scanproof.boxes import WHOLE_PAGE
+from scanproof.comparison.document import Selection, described
+from scanproof.documents.source import Document
+from scanproof.errors import WorkerError
+from scanproof.results import Evidence, InspectedPage, Inspection, Suspicion
+from scanproof.tampering import tasks
+from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.verdicts import Kind, Verdict, worst
+from scanproof.workers import Workers
+
+
+@dataclass(frozen=True)
+class Settings:
+    selection: Selection
+    model: Path | None
+    masks: Path | None
+    with_heat_maps: bool
+    scratch: Path
+
+
+def inspect_document(
+    workers: Workers,
+    parts: Sequence[Document],
+    settings: Settings,
+    on_page_done: Callable[[int], None],
+) -> Inspection:
+    chosen = settings.selection.chosen(parts)
+    reading = {
+        p.source: workers.submit(tasks.background, p.source, settings.scratch) for p in parts
+    }
+    owners = {part.source: part for part in parts}
+    running = {}
+    for index, page in chosen.items():
+        mask = settings.masks and settings.masks / _mask_name(owners[page.source], page.index)
+        options = settings.model, mask and mask.absolute(), settings.with_heat_maps
+        earlier, _ = reading[page.source].result()
+        running[index] = mask, workers.submit(tasks.inspect_page, page, earlier, *options)
+    pages = []
+    for index, (mask, future) in running.items():
+        pages.append(_page(index + 1, mask, future))
+        on_page_done(index)
+    notes = [note for part in parts for note in (*part.notes, *reading[part.source].result()[1])]
+    if settings.model:
+        notes.append(
+            f"The network was {settings.model}; scores are calibrated for the shipped one."
+        )
+    verdicts = {page.verdict for page in pages} - {Verdict.BLANK}
+    if not verdicts:
+        notes.append("There was no print to inspect.")
+    skipped = sorted(set(range(sum(part.page_count for part in parts))) - set(chosen))
+    return Inspection(
+        file=parts[0].source.name,
+        sha256=parts[0].sha256,
+        verdict=worst(verdicts or [Verdict.INCONCLUSIVE]),
+        score=max(page.score for page in pages),
+        model=str(settings.model) if settings.model else None,
+        inputs=tuple(map(described, parts)),
+        partial=bool(skipped),
+        skipped_pages=tuple(index + 1 for index in skipped),
+        pages=tuple(pages),
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _mask_name(document: Document, index: int) -> str:
+    """With a part of the hash, since files in different folders may share a name."""
+    stem = re.sub(r"[^\w-]+", "_", Path(document.source.name).stem)[:50]
+    return f"{stem}-{document.sha256[:8]}-{index + 1}.png"
+
+
+def _page(number: int, mask: Path | None, running: Future[Examination]) -> InspectedPage:
+    try:
+        found = running.result()
+    except WorkerError as error:
+        found, mask = Examination(unchecked=[(WHOLE_PAGE, f"Not checked: {error}")]), None
+    findings = [_suspicion(clue) for clue in found.clues]
+    findings += [
+        Suspicion(kind=Kind.UNCHECKED, score=0, message=reason, box=box)
+        for box, reason in ([] if found.is_blank else found.unchecked)
+    ]
+    verdict = worst([Verdict.NOTHING_FOUND, *(finding.kind.verdict for finding in findings)])
+    return InspectedPage(
+        number=number,
+        verdict=Verdict.BLANK if found.is_blank else verdict,
+        score=round(found.score, 4),
+        findings=tuple(findings),
+        checked=tuple(found.applied),
+        not_checked=tuple(Evidence(kind=k, message=why) for k, why in found.not_applied.items()),
+        mask=str(mask) if mask else None,
+        notes=tuple(dict.fromkeys(found.notes)),
+        heat_map=found.heat_map,
+    )
+
+
+def _suspicion(clue: Clue) -> Suspicion:
+    evidence = tuple(Evidence(kind=kind, message=why) for kind, why in clue.reasons.items())
+    return Suspicion(
+        kind=evidence[0].kind,
+        score=round(clue.score, 4),
+        message=evidence[0].message,
+        box=clue.box,
+        source_box=clue.source_box,
+        original_text=clue.original_text,
+        value=clue.value,
+        evidence=evidence,
+        earlier=clue.earlier,
+    )

@@ -1,0 +1,32 @@
+"""What workers send back from a page. Plain data, so the parent need not import image libraries."""
+
+from dataclasses import dataclass, field
+
+from scanproof.boxes import Fractions
+from scanproof.documents.source import Page
+from scanproof.verdicts import Kind
+
+
+@dataclass(frozen=True)
+class Clue:
+    """One place, with each kind of evidence there and its reason; the strongest first."""
+
+    reasons: dict[Kind, str]
+    score: float
+    box: Fractions
+    source_box: Fractions | None = None
+    original_text: str | None = None
+    value: str | None = None
+    earlier: tuple[Page, Fractions] | None = None  # the same place in an earlier revision
+
+
+@dataclass
+class Examination:
+    clues: list[Clue] = field(default_factory=list)
+    score: float = 0  # of the most suspect place, also if that is no clue
+    applied: list[Kind] = field(default_factory=list)
+    not_applied: dict[Kind, str] = field(default_factory=dict)
+    unchecked: list[tuple[Fractions, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    is_blank: bool = False
+    heat_map: bytes | None = None  # a PNG

@@ -1,0 +1,18 @@
+"""Edits that show in how a PDF is put together."""
+
+from scanproof.documents.source import Page, Source
+from scanproof.tampering.outcomes import Examination
+from scanproof.tampering.structure import fonts, hidden_text, overlays, revisions
+from scanproof.tampering.structure.sheet import Sheet
+from scanproof.verdicts import Kind
+
+CHECKS = (Kind.OVERLAY, Kind.HIDDEN_TEXT, Kind.FOREIGN_FONT, Kind.REVISION)
+
+
+def examine(
+    page: Page, sheet: Sheet, earlier: list[tuple[Source, int]], found: Examination
+) -> None:
+    for check in (overlays, hidden_text, fonts):
+        check.find(sheet, found)
+    revisions.find(page, sheet, earlier, found)
+    found.applied += CHECKS

@@ -1,0 +1,86 @@
+"""Earlier versions of a page that incremental saving left in the file."""
+
+import ctypes
+import os
+import shutil
+import tempfile
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from scanproof.boxes import WHOLE_PAGE, overlap
+from scanproof.documents import pdf, reading
+from scanproof.documents.source import Page, Source
+from scanproof.errors import UnreadableError
+from scanproof.pixels import Grey
+from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.structure.sheet import Sheet
+from scanproof.verdicts import Kind, Verdict
+
+_MOST_REVISIONS = 6  # the first, and the last few
+_SCORE = 0.99
+_PAGES_AROUND = (0, -1, 1, -2, 2)  # pages may have been put in or taken out before it
+
+
+def earlier_revisions(source: Source, scratch: Path) -> list[tuple[Source, int]]:
+    """Each as a file in `scratch`, with its number of pages; the oldest first."""
+    with pdf.opened(source) as document:
+        count = raw.FPDF_GetTrailerEnds(document, None, 0)
+        ends = (ctypes.c_uint * count)()
+        raw.FPDF_GetTrailerEnds(document, ends, count)
+    earlier, revisions = list(ends)[:-1], []
+    for end in earlier[:2] + earlier[2:][2 - _MOST_REVISIONS :]:
+        path = Path(tempfile.mkdtemp(dir=scratch), "revision.pdf")
+        shutil.copyfile(source.path, path)
+        os.truncate(path, end)
+        try:
+            with pdf.opened(revision := replace(source, path=path)) as document:
+                revisions.append((revision, len(document)))
+        except UnreadableError:  # a linearised file's first trailer ends no revision
+            continue
+    return revisions
+
+
+def find(page: Page, sheet: Sheet, revisions: list[tuple[Source, int]], found: Examination) -> None:
+    now = sheet.drawn() if revisions else None
+    for source, count in revisions:
+        near = [Page(source, page.index + n) for n in _PAGES_AROUND if 0 <= page.index + n < count]
+        # Drawn without annotations and form fields, which are there to be added later.
+        if now is None or any(np.array_equal(_drawn(before), now) for before in near):
+            continue
+        if page.index >= count:
+            found.notes.append("This page was added after the file was first saved.")
+        elif clues := _differences(near[0], page):
+            found.clues += clues
+            return
+
+
+def _drawn(page: Page) -> Grey:
+    with pdf.opened(page.source) as document, closing(document[page.index]) as loaded:
+        return Sheet(loaded).drawn()
+
+
+def _differences(before: Page, now: Page) -> list[Clue]:
+    from scanproof.comparison.page import compare_page
+
+    if np.ptp(_drawn(before)) == 0:  # some programs save an empty page first
+        return []
+    outcome = compare_page(before, now)
+    if outcome is None:
+        reason = "An earlier revision in the file has another page in this place."
+        return [Clue({Kind.REVISION: reason}, _SCORE, WHOLE_PAGE, earlier=(before, WHOLE_PAGE))]
+    fields = [field.box for field in reading.content(now).fields]
+    return [
+        Clue(
+            {Kind.REVISION: f"Since an earlier revision in the file: {spot.message}"},
+            _SCORE,
+            spot.box,
+            original_text=spot.original_text,
+            earlier=(before, spot.original_box or spot.box),
+        )
+        for spot in (*outcome.spots, *(stray.spot for stray in outcome.absent))
+        if spot.kind.verdict is Verdict.CHANGED and not any(overlap(spot.box, f) for f in fields)
+    ]

@@ -1,0 +1,51 @@
+"""The work that is sent to the pool. Each task imports what it needs as it runs."""
+
+from pathlib import Path
+
+from scanproof.documents.formats import Format, format_of
+from scanproof.documents.source import Page, Source
+from scanproof.errors import ScanproofError
+from scanproof.tampering.outcomes import Examination
+
+
+def check_model(model: Path) -> None:
+    import numpy as np
+
+    from scanproof.tampering import heat
+    from scanproof.tampering.traces import Traces
+
+    try:
+        heat.logits(Traces.of(np.eye(64, dtype=np.uint8) * 255, None), model)
+    except Exception as error:  # ONNX Runtime's errors have no common base
+        cause = f"{model} {'is not a forgery network' if model.is_file() else 'does not exist'}"
+        raise ScanproofError(
+            cause, "Give the .onnx file from `scanproof train forgery`."
+        ) from error
+
+
+def background(source: Source, scratch: Path) -> tuple[list[tuple[Source, int]], list[str]]:
+    """A PDF's earlier revisions, and what its metadata says."""
+    if format_of(source.path) is not Format.PDF:
+        return [], []
+    from scanproof.documents import pdf
+    from scanproof.tampering.structure.revisions import earlier_revisions
+
+    revisions = earlier_revisions(source, scratch)
+    with pdf.opened(source) as document:
+        said = document.get_metadata_dict(skip_empty=True)
+    names = ("Creator", "Producer", "CreationDate", "ModDate")
+    facts = "; ".join(f"{name} {said[name][:200]}" for name in names if name in said)
+    notes = [f"Its metadata, which anyone can change and which decides nothing: {facts}."]
+    return revisions, notes if facts else []
+
+
+def inspect_page(
+    page: Page,
+    earlier: list[tuple[Source, int]],
+    model: Path | None,
+    mask: Path | None,
+    with_heat_map: bool,
+) -> Examination:
+    from scanproof.tampering.page import inspect_page
+
+    return inspect_page(page, earlier, model, mask, with_heat_map)

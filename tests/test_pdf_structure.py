@@ -1,0 +1,103 @@
+import io
+from functools import cache, partial
+
+import pdf_edits as edits
+import pikepdf
+import pytest
+from paper import LEASE_PDF, LONG_PDF, overlap, scans
+from pdf_edits import NEW, PATCH, RENT
+
+from scanproof.simulation.captures import as_pdf
+
+STAMPS = [edits.stamped_with_pikepdf, edits.stamped_with_pdfium]
+
+
+@cache
+def scanned():
+    return as_pdf(scans(LEASE_PDF))
+
+
+def the_finding(result, kind):
+    (finding,) = (f for f in result.findings if kind in {e.kind for e in f.evidence})
+    assert result.verdict == "suspect"
+    assert overlap(finding.box, RENT)
+    assert all(abs(own - true) < 0.07 for own, true in zip(finding.box, RENT, strict=True))
+    return finding
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
+def test_text_over_a_scan(checker, stamp):
+    assert the_finding(checker.inspect(stamp(scanned())), "overlay").value == NEW
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        *(partial(stamp, cover=False, text="", picture=PATCH) for stamp in STAMPS),
+        edits.annotated_with_pypdf,
+    ],
+)
+def test_a_picture_or_a_box_over_a_scan(checker, edit):
+    the_finding(checker.inspect(edit(scanned())), "overlay")
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
+def test_text_under_a_white_box_is_quoted_with_what_replaces_it(checker, stamp):
+    finding = the_finding(checker.inspect(stamp(LEASE_PDF)), "hidden-text")
+    assert (finding.original_text, finding.value) == ("$3,850.00", NEW)
+
+
+def test_text_under_a_white_annotation(checker):
+    finding = the_finding(checker.inspect(edits.annotated_with_pypdf(LEASE_PDF)), "hidden-text")
+    assert (finding.original_text, finding.value) == ("$3,850.00", None)
+
+
+@pytest.mark.parametrize(
+    ("edit", "typed"), [(edits.retyped_with_pikepdf, "9"), (edits.retyped_with_pdfium, NEW)]
+)
+def test_a_figure_in_a_foreign_font(checker, edit, typed):
+    finding = the_finding(checker.inspect(edit()), "foreign-font")
+    assert (finding.value, "Helvetica" in finding.message) == (typed, True)
+
+
+@pytest.mark.parametrize("edit", [edits.revised_with_pdfium, edits.revised_with_pypdf])
+def test_an_earlier_revision_is_compared_and_shown(checker, edit, tmp_path):
+    result = checker.inspect(edit(), report=tmp_path / "report.html")
+    assert the_finding(result, "revision").original_text == "$3,850.00"
+    assert "In the earlier revision" in (tmp_path / "report.html").read_text()
+
+
+def test_the_box_turns_with_the_page(checker):
+    with pikepdf.open(io.BytesIO(edits.stamped_with_pdfium(LEASE_PDF))) as pdf:
+        pdf.pages[0].Rotate = 90
+        (finding,) = checker.inspect(edits.saved_by(pdf.save)).findings
+    assert overlap(finding.box, (1 - RENT[3], RENT[0], 1 - RENT[1], RENT[2]))
+    assert finding.value == NEW
+
+
+def linearised_by_an_editor():
+    with pikepdf.open(io.BytesIO(LONG_PDF)) as pdf:
+        pdf.docinfo["/Producer"] = "Adobe Photoshop"
+        return edits.saved_by(pdf.save, linearize=True)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: edits.stamped_with_pikepdf(scanned(), cover=False, mode=3),
+        lambda: edits.stamped_with_pikepdf(scanned(), cover=False, text="Scanned", at=(500, 12)),
+        lambda: edits.with_a_field(scanned(), "/Tx", "Unit 4"),
+        lambda: edits.with_a_field(LEASE_PDF, "/Sig", "Signed"),
+        lambda: edits.retyped_with_pikepdf("Times-Italic"),
+        linearised_by_an_editor,
+    ],
+    ids=["OCR layer", "margin stamp", "filled form", "signature", "emphasis", "linearised"],
+)
+def test_what_is_normal_in_a_pdf_is_no_evidence(checker, make):
+    assert checker.inspect(make()).verdict == "nothing-found"
+
+
+def test_metadata_is_context(checker):
+    result = checker.inspect(linearised_by_an_editor(), pages=[2])
+    assert ("Adobe Photoshop" in result.notes[0], result.skipped_pages) == (True, (1, 3))
+    assert {check.message for check in result.pages[0].not_checked} == {"The page holds no scan."}
