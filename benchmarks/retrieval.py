@@ -151,9 +151,7 @@ def accuracy(folder, built, queries):
                 kept = texts[paragraphs.passing(layout, layouts, set(Step) - {left_out})]
                 taken = time.process_time() - start
                 ablation[left_out].append((truth in kept, (kept == truth).sum(), len(kept), taken))
-    print(
-        "queries                      top-1   landmarks alone, one scale   paragraphs (hit rate)"
-    )
+    print("queries                      top-1   landmarks alone, one scale   paragraphs (hit rate)")
     for group, outcomes in sorted(hits.items()):
         both, voted, alike = np.mean(outcomes, axis=0)
         print(f"{group:27} {both:6.3f} {voted:17.3f} {alike:27.3f}   n={len(outcomes)}")

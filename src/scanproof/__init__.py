@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from scanproof.api.archive import Archive
     from scanproof.api.checker import Checker, altered_text_score, compare, inspect
+    from scanproof.api.deciphering import decipher
     from scanproof.errors import ScanproofError
     from scanproof.results import (
         Comparison,
@@ -32,6 +33,7 @@ __all__ = [
     "Verification",
     "altered_text_score",
     "compare",
+    "decipher",
     "inspect",
 ]
 
@@ -39,7 +41,14 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Loaded on first use, since every worker and `--help` import this package and need none of it.
     if name in __all__:
-        for module in ("errors", "verdicts", "results", "api.checker", "api.archive"):
+        for module in (
+            "errors",
+            "verdicts",
+            "results",
+            "api.checker",
+            "api.archive",
+            "api.deciphering",
+        ):
             if found := getattr(import_module(f"scanproof.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'scanproof' has no attribute {name!r}")

@@ -146,6 +146,26 @@ class Inspection(DocumentResult):
     """The forgery network, if it was not the shipped one."""
 
 
+class DecipheredPage(_Result):
+    number: int
+    text: str
+    """In lower case, without punctuation, and with # for each digit."""
+    language: str | None
+    known_words: float
+    """Of its longer words, as first guessed. Below 0.2 the text is mostly wrong."""
+
+
+class Deciphered(_Result):
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    file: str
+    sha256: str
+    pages: tuple[DecipheredPage, ...]
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(page.text for page in self.pages)
+
+
 _Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
@@ -163,7 +183,7 @@ class Archived(_Result):
     suffix: str = Field(pattern=r"^(\.[a-z0-9]+)?$")
     """Of the stored copy."""
     rendition: _Sha256 | None = None
-    """The SHA-256 of the PDF that a DOCX or ODT file was laid out as."""
+    """The SHA-256 of the PDF that a DOCX, ODT or JBIG2 file was turned into."""
     notes: tuple[str, ...] = ()
 
 

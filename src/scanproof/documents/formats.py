@@ -9,13 +9,16 @@ _IMAGE = re.compile(
     rb"|....ftyp(hei|hev|mif|msf)",
     re.DOTALL,
 )
-DOCUMENT_SUFFIXES = re.compile(r"\.(pdf|jpe?g|png|tiff?|hei[cf]|webp|bmp|jp2|docx|odt)", re.I)
+DOCUMENT_SUFFIXES = re.compile(
+    r"\.(pdf|jpe?g|png|tiff?|hei[cf]|webp|bmp|jp2|jb2|jbig2|docx|odt)", re.I
+)
 _HEADER_BYTES = 1024  # viewers accept this much junk before a PDF's header
 
 
 class Format(Enum):
     PDF = "PDF"
     IMAGE = "image"
+    JBIG2 = "JBIG2"
     OFFICE = "DOCX or ODT"
 
 
@@ -24,6 +27,8 @@ def format_of(path: Path) -> Format | None:
         start = file.read(_HEADER_BYTES)
     if _IMAGE.match(start):
         return Format.IMAGE
+    if start.startswith(b"\x97JB2\r\n\x1a\n"):
+        return Format.JBIG2
     if start.startswith(b"PK\3\4"):
         return Format.OFFICE if _is_text_document(path, start) else None
     return Format.PDF if b"%PDF-" in start else None

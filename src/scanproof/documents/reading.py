@@ -25,6 +25,10 @@ def open_document(source: Source, scratch: Path) -> Document:
         from scanproof.documents import office
 
         source, notes = office.converted(source, scratch)
+    if kind is Format.JBIG2:
+        from scanproof.documents.jbig2.wrapping import as_pdf
+
+        source = as_pdf(source, scratch)
     if kind is Format.IMAGE:
         from scanproof.documents import images
 
@@ -81,6 +85,6 @@ def _size_and_format(source: Source) -> tuple[int, Format]:
     if kind is None:
         raise UnreadableError(
             f"{source.name} is not a document that scanproof reads",
-            "Give a PDF, JPEG, PNG, TIFF, HEIC, WebP, BMP, JPEG 2000, DOCX or ODT file.",
+            "Give a PDF, JPEG, PNG, TIFF, HEIC, WebP, BMP, JPEG 2000, JBIG2, DOCX or ODT file.",
         )
     return size, kind

@@ -12,7 +12,8 @@ CHECKS = (Kind.OVERLAY, Kind.HIDDEN_TEXT, Kind.FOREIGN_FONT, Kind.REVISION)
 def examine(
     page: Page, sheet: Sheet, earlier: list[tuple[Source, int]], found: Examination
 ) -> None:
-    for check in (overlays, hidden_text, fonts):
-        check.find(sheet, found)
+    overlays.find(sheet, found)
+    hidden_text.find(sheet, found)
+    fonts.find(sheet, page.index, found)
     revisions.find(page, sheet, earlier, found)
     found.applied += CHECKS

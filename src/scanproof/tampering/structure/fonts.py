@@ -3,13 +3,15 @@
 import ctypes
 import re
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from scanproof.boxes import Fractions, around, clipped
+from scanproof.boxes import Fractions, around, clipped, overlap
 from scanproof.documents.pdf_objects import Painted
 from scanproof.tampering.outcomes import Clue, Examination
 from scanproof.tampering.structure.sheet import Letter, Sheet, quoted
@@ -17,10 +19,15 @@ from scanproof.verdicts import Kind
 
 _FEW = 16  # characters in that font on the whole page
 _FEWEST_ON_PAGE = 40
-_FIGURE = re.compile(r"[^\w\s]?[\d.,/:' -]*\d[\d.,/:' -]*")
-_SET_APART = re.compile(r"(?i:bold|black|heavy|demi|medi|ital|obli|slant|mono|cour|math|sym|ocr)")
-# TeX takes the digits of a formula from fonts of their own, whatever the text is set in.
-_OF_FORMULAS = re.compile(r"(CM|LM|EU|EC|SF|MS|[rn]?[tp]x|[A-Za-z]+\d{1,4}$)")
+_FIGURE = re.compile(r"[^\w\s]?[0-9.,/:' -]*[0-9][0-9.,/:' -]*")
+_PART_OF_A_WORD = re.compile(r"(?!f[fil])[A-Za-z]{1,3}")  # but no ligature
+_SET_APART = re.compile(r"(?i:bold|black|heavy|demi|medi|ital|obli|slant|mono|cour|consol|ocr)")
+# Icons, other scripts, and formulas, which TeX sets in fonts of their own.
+_NOT_FOR_TEXT = re.compile(
+    r"^(CM|LM|EU|EC|SF|MS|MT|[rt]1?[tp]?x)|\d$|(?i:math|cjk|sym|ding|awesome)"
+)
+_BODY = (0, 0.08, 1, 0.92)  # page numbers and running heads have styles of their own
+_PAGES_AROUND = 3
 _INSIDE_A_WORD, _ALONE = 0.95, 0.85
 
 
@@ -28,50 +35,73 @@ _INSIDE_A_WORD, _ALONE = 0.95, 0.85
 class _Font:
     address: int
     name: str
-    is_embedded: bool
 
     @property
     def style(self) -> set[str]:
         return {trait.lower() for trait in _SET_APART.findall(self.name)}
 
+    def is_related_to(self, other: "_Font") -> bool:
+        """Small capitals, old-style figures and the like come as further fonts of a family."""
+        shared = SequenceMatcher(None, self.name.split("-")[0], other.name.split("-")[0])
+        return shared.ratio() == 1 or shared.find_longest_match().size >= 8
 
-def find(sheet: Sheet, found: Examination) -> None:
-    letters = sheet.letters
-    by_owner = {
-        order: _font_of(p) for order, p in {x.owner.order: x.owner for x in letters}.items()
-    }
-    uses = Counter(by_owner[letter.owner.order] for letter in letters)
-    if len(letters) < _FEWEST_ON_PAGE:
+
+def find(sheet: Sheet, index: int, found: Examination) -> None:
+    if len(letters := sheet.letters) < _FEWEST_ON_PAGE:
         return
-    for font, grouped in groupby(letters, key=lambda letter: by_owner[letter.owner.order]):
-        run = list(grouped)
-        if uses[font] > _FEW or not font.name or _OF_FORMULAS.match(font.name):
+    fonts = _fonts(sheet)
+    uses = Counter(fonts[letter.owner] for letter in letters)
+    for font, grouped in groupby(letters, key=lambda letter: fonts[letter.owner]):
+        if uses[font] > _FEW or not font.name or _NOT_FOR_TEXT.search(font.name):
             continue
+        run = list(grouped)
         box, text = around(letter.box for letter in run), quoted(run)
-        line = [x for x in letters if by_owner[x.owner.order] != font and _is_level(x.box, box)]
-        if not line or not text.isascii():
+        line = [x for x in letters if fonts[x.owner] != font and _is_level(x.box, box)]
+        if not (line and overlap(box, _BODY)):
             continue
         nearest = min(line, key=lambda x: _gap(x.box, box))
-        usual = by_owner[nearest.owner.order]
+        usual = fonts[nearest.owner]
         if uses[usual] <= _FEW or usual.style != font.style or not _is_as_large(nearest, run[0]):
             continue
-        is_inside = _gap(nearest.box, box) < 0.25 * (box[3] - box[1]) and nearest.text.isalnum()
+        touching = "".join(x.text for x in line if _gap(x.box, box) < 0.25 * (box[3] - box[1]))
         is_figure = bool(_FIGURE.fullmatch(text))
-        # A second copy of the line's own font is what editors embed for the letters they add.
-        is_second_copy = usual.name == font.name and font.is_embedded != usual.is_embedded
-        sets_figures = any(x.text.isdigit() and by_owner[x.owner.order] == usual for x in letters)
-        if (is_figure and sets_figures) or (text.isalnum() and (is_inside or is_second_copy)):
-            other = "another copy of it" if usual.name == font.name else font.name
-            reason = f"Its line is set in {usual.name}, but “{text}” is in {other}."
-            score = _INSIDE_A_WORD if is_inside else _ALONE
-            found.clues.append(Clue({Kind.FOREIGN_FONT: reason}, score, clipped(box), value=text))
+        if is_figure and re.search("[0-9$€£¥]", touching):
+            # Here even a second copy of the line's font counts: editors embed one for new digits.
+            score = _INSIDE_A_WORD
+        elif usual.is_related_to(font) or _is_used_nearby(sheet, index, font):
+            continue
+        elif is_figure and any(x.text.isdigit() and fonts[x.owner] == usual for x in letters):
+            score = _ALONE
+        elif _PART_OF_A_WORD.fullmatch(text) and re.search("[A-Za-z]", touching):
+            score = _INSIDE_A_WORD
+        else:
+            continue
+        other = "another copy of it" if usual.name == font.name else font.name
+        reason = f"Its line is set in {usual.name}, but “{text}” is in {other}."
+        found.clues.append(Clue({Kind.FOREIGN_FONT: reason}, score, clipped(box), value=text))
+
+
+def _fonts(sheet: Sheet) -> dict[Painted, _Font]:
+    return {owner: _font_of(owner) for owner in {letter.owner for letter in sheet.letters}}
+
+
+def _is_used_nearby(sheet: Sheet, index: int, font: _Font) -> bool:
+    """Then it is one of the document's own."""
+    document = sheet.page.pdf
+    for other in range(len(document))[max(index - _PAGES_AROUND, 0) : index + _PAGES_AROUND + 1]:
+        if other != index:
+            with closing(document[other]) as page:
+                fonts = _fonts(near := Sheet(page))
+                if sum(fonts[letter.owner].name == font.name for letter in near.letters) > _FEW:
+                    return True
+    return False
 
 
 def _font_of(text: Painted) -> _Font:
     handle = raw.FPDFTextObj_GetFont(text.item)
     font = pdfium.PdfFont(handle)
     name = re.sub(r"^[A-Z]{6}\+", "", font.get_base_name(errors="replace"))  # a subset's tag
-    return _Font(ctypes.addressof(handle.contents), name, font.is_embedded)
+    return _Font(ctypes.addressof(handle.contents), name)
 
 
 def _is_level(letter: Fractions, run: Fractions) -> bool:

@@ -12,6 +12,7 @@ from scanproof.verdicts import Kind
 _MOST_COVERS = 12  # a page with more is a drawing
 _LARGEST_COVER = 0.25  # of the page; slides are built up by covering all that went before
 _FLAT, _SHOWS = 12, 60  # grey levels
+_LOOSEST_FIT = 25  # a cover this much larger than the text is a figure that strays over a label
 _LIGHT = 180
 _REPLACED, _ERASED = 0.99, 0.9
 
@@ -38,6 +39,8 @@ def find(sheet: Sheet, found: Examination) -> None:
         if not any(letter.text.isalnum() for letter in hidden) or not _is_hidden(
             sheet, order, place
         ):
+            continue
+        if area(box) > _LOOSEST_FIT * area(place):
             continue
         shown = [x for x in sheet.letters if x.owner.order > order and _lies_at(x, box, place)]
         before, after = quoted(hidden), quoted(shown)

@@ -13,8 +13,9 @@ from scanproof.tampering.outcomes import Clue, Examination
 from scanproof.tampering.structure.sheet import Sheet, part, quoted
 from scanproof.verdicts import Kind
 
-_FEWEST_WORDS = 15  # with fewer, a picture is a background or a letterhead
-_MOST_TYPED = 0.5  # words laid over it for each of its own; more is a form or stationery in use
+_PAPER = 130
+_FEWEST_WORDS = 12  # with fewer, a picture is a background or a letterhead
+_MOST_TYPED = 0.7  # words laid over it for each of its own; more is a form or stationery in use
 _SHOWS = 40  # grey levels
 _MARGIN = 0.06  # of the page; scanning apps and registries put their stamps there
 _OVER_PRINT, _ON_PAPER = 0.99, 0.9
@@ -41,7 +42,13 @@ def find(sheet: Sheet, found: Examination) -> None:
     bare = sheet.drawn(above)
     own = find_print(bare)
     laid = [letter for letter in sheet.letters if letter.owner.order > min(scan)]
-    if len(own.words) < max(_FEWEST_WORDS, sum(x.follows_space for x in laid) / _MOST_TYPED):
+    # A photograph has blobs too, but they are not long, and not on paper.
+    words = [
+        w
+        for w in own.words
+        if w.width > 2 * w.height and np.median(bare[w.grown(2).window]) > _PAPER
+    ]
+    if len(words) < max(_FEWEST_WORDS, sum(x.follows_space for x in laid) / _MOST_TYPED):
         return
     differs = cv2.absdiff(bare, sheet.drawn()) > _SHOWS
     with_annotations = sheet.drawn(annotations=True) if sheet.coverings else bare

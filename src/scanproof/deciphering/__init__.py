@@ -1,0 +1,1 @@
+"""Reading a scan as a substitution cipher of its own symbols (Lee and Hull, 2001)."""

@@ -1,0 +1,167 @@
+"""Glyphs that look alike become one symbol, and letters that touch or broke are cut afresh."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numba import njit
+
+from scanproof.deciphering.glyphs import ROWS, Glyph, Word, joined
+from scanproof.deciphering.mending import Mending, mended
+from scanproof.pixels import Array
+
+_COLUMNS = 22
+_ALIKE = 0.045  # the squared difference of two glyphs over their energy
+_MODEL_USES = 4  # a symbol with this many may be looked for inside others
+_EXPLAINED = 0.07
+
+
+@dataclass(frozen=True)
+class Cipher:
+    words: list[list[int]]  # symbols count from 0
+    clusters: list[list[Glyph]]
+
+
+def enciphered(words: Sequence[Word], how: Mending) -> Cipher:
+    for last in (False, False, True):
+        glyphs = [glyph for word in words for glyph in word]
+        labels = _clustered(_looks(glyphs))
+        if last or not (whole_words := mended(words, labels, how)):
+            break
+        words = whole_words
+    sizes = np.bincount(labels)
+    clusters: list[list[Glyph]] = [[] for _ in sizes]
+    for glyph, label in zip(glyphs, labels.tolist(), strict=True):
+        clusters[label].append(glyph)
+    models = _Models(clusters)
+    ends, numbered = np.cumsum([len(word) for word in words]), []
+    for word, own in zip(words, np.split(labels, ends[:-1]), strict=True):
+        numbered.append(_recut(word, own.tolist(), sizes, models))
+    return Cipher(numbered, clusters)
+
+
+def _recut(word: Word, labels: list[int], sizes: Array, models: "_Models") -> list[int]:
+    symbols: list[int] = []
+    at = 0
+    while at < len(word):
+        if sizes[labels[at]] >= _MODEL_USES:
+            symbols, at = [*symbols, labels[at]], at + 1
+            continue
+        # A rare glyph may be several letters, or with the next a letter that broke.
+        together = (
+            models.cut(word[at : at + 2])
+            if at + 1 < len(word) and word[at + 1].left - word[at].right < 0.2
+            else None
+        )
+        alone = models.cut(word[at : at + 1])
+        if together and (not alone or len(together) <= len(alone)):
+            symbols, at = symbols + together, at + 2
+        else:
+            symbols, at = symbols + (alone or [labels[at]]), at + 1
+    return symbols
+
+
+def _is_a_bare_stem(glyph: Glyph) -> bool:
+    """No letter looks like this, and every n could be cut into two of them."""
+    return glyph.top < 1.2 and glyph.right - glyph.left < 0.66
+
+
+def _soft(image: Array) -> Array:
+    return cv2.GaussianBlur(image, (3, 5), sigmaX=0.7, sigmaY=0.9, borderType=cv2.BORDER_CONSTANT)
+
+
+def _looks(glyphs: Sequence[Glyph]) -> Array:
+    """Each centred on its ink, since a baseline is only known to a pixel or so."""
+    looks = np.zeros((len(glyphs), ROWS, _COLUMNS), np.float32)
+    for look, glyph in zip(looks, glyphs, strict=True):
+        moments = cv2.moments(glyph.image)
+        x, y = (moments[name] / (moments["m00"] + 1e-6) for name in ("m10", "m01"))
+        move = np.array([[1, 0, _COLUMNS / 2 - x], [0, 1, 0.85 * (ROWS / 2 - y)]])
+        look[:] = _soft(cv2.warpAffine(glyph.image, move, (_COLUMNS, ROWS)))
+    flat = looks.reshape(len(glyphs), -1)
+    return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))
+
+
+def _clustered(looks: Array) -> Array:
+    """Leaders first, and then twice to the nearest mean, which joins what noise had parted."""
+    labels = _followers(looks, 1 - _ALIKE / 2)
+    for _ in range(2):
+        sizes = np.bincount(labels)
+        means = np.zeros((len(sizes), looks.shape[1]), np.float32)
+        np.add.at(means, labels, looks)
+        means = means[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
+        means /= np.linalg.norm(means, axis=1, keepdims=True) + 1e-6
+        merged = _followers(means, 1 - _ALIKE / 4)
+        likeness = looks @ means.T
+        # A glyph is always likest the mean of itself alone, so large clusters get the first offer.
+        likeness[:, np.count_nonzero(sizes >= _MODEL_USES) :] -= _ALIKE / 2
+        labels = merged[likeness.argmax(1)]
+    return np.asarray(np.unique(labels, return_inverse=True)[1])
+
+
+def _followers(looks: Array, least: float) -> Array:
+    labels, left = np.zeros(len(looks), np.int64), np.arange(len(looks))
+    leader = 0
+    while len(left):
+        follows = looks[left] @ looks[left[0]] >= least
+        follows[0] = True
+        labels[left[follows]], left, leader = leader, left[~follows], leader + 1
+    return labels
+
+
+class _Models:
+    """The mean picture of each frequent symbol."""
+
+    def __init__(self, clusters: list[list[Glyph]]) -> None:
+        frequent = [n for n, own in enumerate(clusters) if len(own) >= _MODEL_USES]
+        widths = [round(np.median([g.image.shape[1] for g in clusters[n]])) for n in frequent]
+        kept = [
+            (n, width)
+            for n, width in zip(frequent, widths, strict=True)
+            if width <= _COLUMNS and not _is_a_bare_stem(clusters[n][0])
+        ]
+        self._labels = np.array([n for n, _ in kept], np.int64)
+        self._widths = np.array([width for _, width in kept], np.int64)
+        self._pictures = np.zeros((len(kept), _COLUMNS, ROWS), np.float32)
+        for picture, (n, width) in zip(self._pictures, kept, strict=True):
+            sized = [cv2.resize(glyph.image, (width, ROWS)) for glyph in clusters[n][:30]]
+            picture[:width] = _soft(np.mean(sized, axis=0)).T
+
+    def cut(self, glyphs: Word) -> list[int] | None:
+        """The symbols that, side by side, look like the glyphs; None if none do."""
+        columns = np.pad(_soft(joined(glyphs).image).T, ((1, 2), (1, 1)))
+        misfit, chosen = _tiled(columns, self._pictures, self._widths)
+        bar = _EXPLAINED * np.square(columns).sum()
+        return self._labels[chosen].tolist() if len(chosen) and misfit < bar else None
+
+
+@njit(cache=True, fastmath=True)
+def _tiled(columns: Array, pictures: Array, widths: Array) -> tuple[float, Array]:
+    """The cheapest row of pictures and skipped columns. Each may sit a pixel high or low."""
+    count = len(columns)
+    costs, last = np.full(count + 1, 1e9), np.full(count + 1, -1)
+    costs[0] = 0
+    for x in range(count):
+        skipped = costs[x] + np.square(columns[x]).sum()
+        if skipped < costs[x + 1]:
+            costs[x + 1], last[x + 1] = skipped, -1
+        for model in range(len(widths)):
+            end = x + widths[model]
+            for lift in range(3 if x < end <= count else 0):
+                cost = costs[x] + 0.3
+                for column in range(widths[model]):
+                    for row in range(pictures.shape[2]):
+                        cost += (
+                            columns[x + column, row + lift] - pictures[model, column, row]
+                        ) ** 2
+                    if cost >= costs[end]:
+                        break
+                if cost < costs[end]:
+                    costs[end], last[end] = cost, model
+    chosen, x = [], count
+    while x:
+        if last[x] >= 0:
+            chosen.append(last[x])
+        x -= widths[last[x]] if last[x] >= 0 else 1
+    return costs[count], np.array(chosen[::-1], np.int64)

@@ -1,0 +1,1 @@
+"""Word lists: each line a word, and ten times the negative log of its frequency."""

@@ -1,0 +1,25 @@
+"""The work that is sent to the pool. Each task imports what it needs as it runs."""
+
+from collections.abc import Sequence
+
+from scanproof.documents.source import Page
+
+
+def decipher(pages: Sequence[Page], name: str | None) -> list[tuple[str, str | None, float]]:
+    """For each page: its text, its language, and the share of known words."""
+    from scanproof.deciphering import language, pieces, text
+
+    names = [name] if name else language.SHIPPED
+    languages, held = [language.named(n) for n in names], [pieces.pieces_of(p) for p in pages]
+    together, rows = text.deciphered(held, languages), []
+    for index, page in enumerate(held):
+        reading, at = together, index
+        # A page that lies otherwise, or is in another language, needs a key of its own.
+        if len(held) > 1 and together.known_words(index) < text.READABLE:
+            alone = text.deciphered([page], languages)
+            reading, at = (
+                (alone, 0) if alone.known_words() > together.known_words(index) else (reading, at)
+            )
+        name = reading.language.name if reading.language and reading.pages[at] else None
+        rows.append((reading.pages[at], name, reading.known_words(at)))
+    return rows
