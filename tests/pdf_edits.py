@@ -30,19 +30,36 @@ def saved_by(save, **options):
 
 
 def stamped_with_pikepdf(pdf, *, cover=True, text=NEW, picture=None, at=(LEFT, BASELINE), mode=0):
+    def draw(canvas):
+        if cover == "stroke":
+            canvas.setStrokeColor("white")
+            canvas.setLineWidth(COVER[3])
+            canvas.line(LEFT - 1, (TOP + BOTTOM) / 2, RIGHT + 1, (TOP + BOTTOM) / 2)
+        elif cover:
+            canvas.setFillGray(0.9 if cover == "grey" else 1)
+            canvas.rect(*COVER, stroke=0, fill=1)
+        if picture:
+            canvas.drawImage(ImageReader(picture), *COVER)
+        canvas.setFillColor("black")
+        canvas.setFont("Times-Roman", 11)
+        canvas.drawString(*at, text, mode=mode)
+
+    return drawn_over(pdf, draw)
+
+
+def drawn_over(pdf, draw):
     canvas = Canvas(stamp := io.BytesIO(), LETTER)
-    if cover:
-        canvas.setFillColor("white")
-        canvas.rect(*COVER, stroke=0, fill=1)
-    if picture:
-        canvas.drawImage(ImageReader(picture), *COVER)
-    canvas.setFillColor("black")
-    canvas.setFont("Times-Roman", 11)
-    canvas.drawString(*at, text, mode=mode)
+    draw(canvas)
     canvas.save()
     with pikepdf.open(io.BytesIO(pdf)) as document, pikepdf.open(stamp) as overlay:
         document.pages[0].add_overlay(overlay.pages[0])
         return saved_by(document.save)
+
+
+def without_page(pdf, index):
+    writer = pypdf.PdfWriter(io.BytesIO(pdf), incremental=True)
+    writer.remove_page(index)
+    return saved_by(writer.write)
 
 
 def _wide(text):
@@ -127,10 +144,12 @@ def revised_with_pypdf():
     return saved_by(writer.write)
 
 
-def with_a_field(pdf, kind, value):
+def with_a_field(pdf, kind, value, place=(80, 70, 200, 20)):
     """Saved incrementally, as by someone who fills in or signs a form."""
     canvas = Canvas(form := io.BytesIO(), LETTER)
-    canvas.acroForm.textfield(name="entry", value=value, x=80, y=70, width=200, height=20)
+    canvas.acroForm.textfield(
+        value, name="entry", **dict(zip(("x", "y", "width", "height"), place, strict=True))
+    )
     canvas.showPage()
     canvas.save()
     writer = pypdf.PdfWriter(io.BytesIO(pdf), incremental=True)

@@ -192,9 +192,26 @@ def test_an_encrypted_original_stays_encrypted(archive, tmp_path):
     with pikepdf.open(tmp_path / "plain.pdf") as pdf:
         pdf.save(tmp_path / "locked.pdf", encryption=pikepdf.Encryption(user="pw", owner="pw"))
     assert archive.add(tmp_path / "locked.pdf", password="pw")[0].outcome == "added"
-    with pytest.raises(ScanproofError, match=r"locked\.pdf needs a password"):
+    archive.add(DRAFT_PDF)
+    with pytest.raises(ScanproofError, match=r"locked\.pdf, which needs a password"):
         archive.verify(scans(LEASE_PDF)[0])
+    assert archive.verify(scans(DRAFT_PDF)[0]).verdict == "match"
+    assert "needs a password" in archive.rebuild().problems[0]
+    assert archive.check().problems == ()
     assert archive.verify(scans(LEASE_PDF)[0], password="pw").verdict == "match"
+
+
+def test_an_original_that_dropped_out_of_the_index_is_mentioned(filled):
+    filled.stored_copy(filled.documents()[1]).unlink()
+    assert "cannot be read" in filled.rebuild().problems[0]
+    assert "not in its index" in filled.verify(scans(LEASE_PDF)[0]).notes[-1]
+
+
+def test_the_very_file_is_preferred_and_a_withdrawn_one_is_named_when_added_again(archive):
+    _, second = archive.add(LEASE_PDF, LEASE_PDF + b"\n")
+    assert archive.verify(LEASE_PDF + b"\n").original.sha256 == second.original.sha256
+    archive.withdraw(second.original.sha256)
+    assert "--undo" in archive.add(LEASE_PDF + b"\n")[0].notes[0]
 
 
 def test_the_papers_four_steps_pass_a_scan_of_the_same_layout_only():

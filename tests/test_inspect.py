@@ -75,8 +75,7 @@ def test_a_copy_is_shown_with_its_source(checker, tmp_path):
 
 def test_the_repeated_letters_of_a_born_digital_page_are_not_copies(checker):
     (page,) = checker.inspect(pages(LEASE_PDF)[0][400:1600]).pages
-    assert page.verdict == "nothing-found"
-    assert "copy-move" in {check.kind for check in page.not_checked}
+    assert (page.verdict, "screenshot" in page.findings[0].message) == ("inconclusive", True)
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))

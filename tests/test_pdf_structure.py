@@ -6,6 +6,10 @@ import pikepdf
 import pytest
 from paper import LEASE_PDF, LONG_PDF, overlap, scans
 from pdf_edits import NEW, PATCH, RENT
+from PIL import Image
+from reportlab.lib.pagesizes import LETTER
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
 
 from scanproof.simulation.captures import as_pdf
 
@@ -41,7 +45,38 @@ def test_a_picture_or_a_box_over_a_scan(checker, edit):
     the_finding(checker.inspect(edit(scanned())), "overlay")
 
 
-@pytest.mark.parametrize("stamp", STAMPS)
+def test_text_over_a_scan_that_is_only_a_part_of_the_page(checker):
+    canvas = Canvas(letter := io.BytesIO(), LETTER)
+    canvas.drawImage(ImageReader(Image.fromarray(scans(LEASE_PDF)[0][:1320])), 0, 475.2, 612, 316.8)
+    canvas.save()
+    the_finding(checker.inspect(edits.stamped_with_pdfium(letter.getvalue())), "overlay")
+
+
+def test_a_letterhead_is_not_a_scan(checker):
+    paper = Image.new("RGB", (1275, 1650), "white")
+    paper.paste("navy", (0, 0, 1275, 60))
+    canvas = Canvas(blank := io.BytesIO(), LETTER)
+    canvas.drawImage(ImageReader(paper), 0, 0, *LETTER)
+    canvas.save()
+    text = "Thank you for your letter. " * 4
+    letter = edits.stamped_with_pikepdf(blank.getvalue(), cover=False, text=text)
+    assert checker.inspect(letter).verdict == "nothing-found"
+
+
+@pytest.mark.parametrize("index", [0, 1, 2])
+def test_a_page_that_was_taken_out(checker, index):
+    (finding,) = checker.inspect(edits.without_page(LONG_PDF, index)).findings
+    assert finding.message.endswith(f"has 3 pages. Its page {index + 1} is gone.")
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        *STAMPS,
+        *(partial(edits.stamped_with_pikepdf, cover=cover) for cover in ("stroke", "grey")),
+        partial(edits.with_a_field, kind="/Tx", value=NEW, place=edits.COVER),
+    ],
+)
 def test_text_under_a_white_box_is_quoted_with_what_replaces_it(checker, stamp):
     finding = the_finding(checker.inspect(stamp(LEASE_PDF)), "hidden-text")
     assert (finding.original_text, finding.value) == ("$3,850.00", NEW)

@@ -60,7 +60,9 @@ def named(source: Source, error: UnreadableError | WorkerError) -> str:
 def _stored(store: Store, source: Source, read: _Read) -> Addition:
     # Asked again, since this run or another may have added it in the meantime.
     if known := store.intact(read.document.sha256):
-        return Addition(file=source.name, outcome=Outcome.PRESENT, original=known)
+        hint = f"{source.name} is in the archive as withdrawn; `archive withdraw --undo` ends that."
+        hints = (hint,) if known.withdrawn else ()
+        return Addition(file=source.name, outcome=Outcome.PRESENT, original=known, notes=hints)
     if read.pages is None:
         raise UnreadableError(f"{source.name} was removed by another run", "Add it again.")
     record = store.put(source, read.document, read.pages)

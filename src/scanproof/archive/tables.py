@@ -9,6 +9,7 @@ from scanproof.errors import ArchiveError
 from scanproof.results import Archived
 
 _PRIME = 65_521
+_PAGE = f"posting >> {PLACE_BITS} & {2**PAGE_BITS - 1}"
 
 
 def record(connection: Connection, sha256: str) -> Archived | None:
@@ -63,15 +64,22 @@ def delete_pages(connection: Connection, sha256: str) -> None:
     query = "SELECT min(id), max(id) FROM pages WHERE sha256 = ?"
     span = connection.execute(query, [sha256]).fetchone()
     if span[0] is not None:
-        page = f"posting >> {PLACE_BITS} & {2**PAGE_BITS - 1}"
-        connection.execute(f"DELETE FROM postings WHERE ({page}) BETWEEN ? AND ?", span)
+        connection.execute(f"DELETE FROM postings WHERE ({_PAGE}) BETWEEN ? AND ?", span)
         connection.execute("DELETE FROM fine_print WHERE page BETWEEN ? AND ?", span)
         connection.execute("DELETE FROM pages WHERE id BETWEEN ? AND ?", span)
 
 
-def clear_index(connection: Connection) -> None:
-    for table in ("postings", "fine_print", "pages"):
-        connection.execute(f"DELETE FROM {table}")
+def clear_index(connection: Connection, kept: Iterable[str]) -> None:
+    """Of every document but those with these hashes."""
+    query = "DELETE FROM pages WHERE sha256 NOT IN (SELECT value FROM json_each(?))"
+    connection.execute(query, [json.dumps(list(kept))])
+    connection.execute(f"DELETE FROM postings WHERE ({_PAGE}) NOT IN (SELECT id FROM pages)")
+    connection.execute("DELETE FROM fine_print WHERE page NOT IN (SELECT id FROM pages)")
+
+
+def unindexed(connection: Connection) -> int:
+    query = "SELECT count(*) FROM documents WHERE sha256 NOT IN (SELECT sha256 FROM pages)"
+    return int(connection.execute(query).fetchone()[0])
 
 
 def index_is_sound(connection: Connection) -> bool:

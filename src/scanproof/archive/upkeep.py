@@ -1,13 +1,16 @@
 """Checking an archive, and rebuilding its index from the stored originals."""
 
+import tempfile
 import uuid
+from pathlib import Path
 from sqlite3 import Connection
 
 from scanproof.archive import database, tables
 from scanproof.archive.adding import indexed, named
 from scanproof.archive.entries import PageIndex
 from scanproof.archive.store import Store
-from scanproof.errors import DamagedIndexError, UnreadableError, WorkerError
+from scanproof.comparison.tasks import open_document
+from scanproof.errors import DamagedIndexError, PasswordError, UnreadableError, WorkerError
 from scanproof.results import ArchiveCheck, Archived
 from scanproof.workers import Progress, Workers, in_turn
 
@@ -50,11 +53,21 @@ def rebuild(
             raise UnreadableError(fault, _ADD_AGAIN)
         return indexed(workers, store.originals.document(record, password), progress)
 
+    def is_locked(record: Archived) -> bool:
+        source = store.originals.document(record, password).source
+        with tempfile.TemporaryDirectory() as scratch:
+            failure = workers.submit(open_document, source, Path(scratch)).exception()
+        return isinstance(failure, PasswordError)
+
     _set_aside_if_damaged(store)
     with database.writing(store.folder, create=True) as connection:
         store.settle_files(connection)
         records, problems = _all_records(store, connection)
-        tables.clear_index(connection)
+        # Without its password an original cannot be indexed again, so it keeps what it has.
+        opening = in_turn(is_locked, records, workers.jobs + 1)
+        tables.clear_index(
+            connection, [record.sha256 for record, locked in opening if locked.result()]
+        )
         for record, reading in in_turn(read, records, workers.jobs + 1):
             tables.put_record(connection, record)
             if store.originals.record(record.sha256) != record:

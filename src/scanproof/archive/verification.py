@@ -12,7 +12,7 @@ from scanproof.boxes import area, overlap
 from scanproof.comparison.document import Selection, compare_documents, described
 from scanproof.comparison.pairing import Hints
 from scanproof.documents.source import Document
-from scanproof.errors import ArchiveError, WorkerError
+from scanproof.errors import ArchiveError, PasswordError, WorkerError
 from scanproof.results import Archived, Comparison, PageResult, Verification, Version
 from scanproof.verdicts import Verdict
 from scanproof.workers import Workers
@@ -64,8 +64,9 @@ def verify_document(
 ) -> tuple[Verification, Document | None]:
     """The result, and the original that it names."""
     found, failures = _looked_up(store, workers, parts, selection)
-    ranked = _ranked(store, found, sum(part.page_count for part in parts))
+    ranked = _ranked(store, found, parts)
     trials: list[_Trial] = []
+    locked: list[str] = []
     for record, score in ranked[:_MOST_COMPARED]:
         if any(trial.is_related for trial in trials) and score < _NEAR * ranked[0][1]:
             break
@@ -74,16 +75,42 @@ def verify_document(
         original = store.originals.document(record, parts[0].source.password)
         regions = [region for region in selection.ignored if (region.page or 1) <= record.pages]
         own, hints = replace(selection, ignored=regions), _hints(store, record, found)
-        result = compare_documents(workers, original, parts, own, on_page_done, hints)
+        try:
+            result = compare_documents(workers, original, parts, own, on_page_done, hints)
+        except PasswordError:
+            locked.append(record.file)
+            continue
         trials.append(_Trial(record, original, result))
         if result.verdict in (Verdict.MATCH, Verdict.MARKED) and not record.withdrawn:
             break
-    if related := [trial for trial in trials if trial.is_related]:
-        closest = reduce(lambda a, b: b if b.distance(a) < a.distance(b) else a, related)
-        return _known(closest, trials, ranked, found), closest.original
-    if failures:
-        raise failures[0]
-    return _unknown(parts, list(found)), None
+    related = [trial for trial in trials if trial.is_related]
+    closest = reduce(_closer, related) if related else None
+    caveats = []
+    if not closest or closest.result.verdict is Verdict.CHANGED:
+        if locked:
+            cause = (
+                f"{parts[0].source.name} may show the archived {locked[0]}, which needs a password"
+            )
+            raise PasswordError(cause, "Give it with --password or in SCANPROOF_PASSWORD.")
+        if failures and not closest:
+            raise failures[0]
+        caveats = _not_searched(store)
+    verified = _known(closest, trials, ranked, found) if closest else _unknown(parts, list(found))
+    verified = verified.model_copy(update={"notes": (*verified.notes, *caveats)})
+    return verified, closest.original if closest else None
+
+
+def _closer(a: _Trial, b: _Trial) -> _Trial:
+    return b if b.distance(a) < a.distance(b) else a
+
+
+def _not_searched(store: Store) -> list[str]:
+    with database.reading(store.folder) as connection:
+        count = tables.unindexed(connection)
+    note = (
+        f"{count} of the archive's originals are not in its index. Run `scanproof archive check`."
+    )
+    return [note] if count else []
 
 
 def _looked_up(
@@ -102,12 +129,14 @@ def _looked_up(
     return found, failures
 
 
-def _ranked(store: Store, found: Found, page_count: int) -> list[tuple[Archived, float]]:
+def _ranked(store: Store, found: Found, parts: Sequence[Document]) -> list[tuple[Archived, float]]:
     """Documents by what all the scan's pages say for them, so one telling page settles it."""
     scores: dict[str, float] = defaultdict(float)
     for candidates in found.values():
         for sha256, strength in {c.sha256: c.strength for c in reversed(candidates)}.items():
             scores[sha256] += strength
+    scores[parts[0].sha256] = len(found) + 1e-3  # the file itself may be in the archive
+    page_count = sum(part.page_count for part in parts)
     with database.reading(store.folder) as connection:
         records = tables.records(connection, scores)
     records.sort(key=lambda r: (-scores[r.sha256], abs(r.pages - page_count), bool(r.withdrawn)))

@@ -16,6 +16,7 @@ from scanproof.documents.jbig2.text_regions import Placed
 from scanproof.pixels import Array, Rect
 
 _FEWEST_GLYPHS = 20
+_FEWEST_WORDS = 30  # different ones; any key makes a few
 READABLE, _WELL_READ = 0.2, 0.7  # of the words, being known
 _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl")
 _PAIRS_TRIED = 70
@@ -33,7 +34,7 @@ class Reading:
 
     def known_words(self, page: int | None = None) -> float:
         flags = [flag for own in self.known for flag in own] if page is None else self.known[page]
-        return sum(flags) / max(len(flags), 1)
+        return sum(flags) / max(len(flags), _FEWEST_WORDS)
 
 
 def deciphered(pages: Sequence[list[Placed]], languages: Sequence[Language]) -> Reading:
@@ -87,7 +88,11 @@ def _read(pages: Sequence[list[Placed]], languages: Sequence[Language], how: Men
         for page in numbered
     ]
     known = [
-        ["".join(letters[n] for n in w) in language for line in page for w in line if len(w) >= 4]
+        [
+            w in language
+            for w in {"".join(letters[n] for n in w) for line in page for w in line}
+            if len(w) >= 4
+        ]
         for page in numbered
     ]
     return Reading(texts, language, known)

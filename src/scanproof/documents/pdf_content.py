@@ -45,7 +45,7 @@ def read_content(page: Page) -> Content:
     with opened_page(page) as loaded:
         images = loaded.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
         has_jbig2 = any("JBIG2Decode" in image.get_filters() for image in images)
-        return Content(tuple(_fields(loaded)), has_jbig2)
+        return Content(tuple(fields_of(loaded)), has_jbig2)
 
 
 def read_characters(page: Page) -> list[Character]:
@@ -74,7 +74,7 @@ def _characters(page: pdfium.PdfPage) -> Iterator[Character]:
         word += is_unspaced(letter)
 
 
-def _fields(page: pdfium.PdfPage) -> Iterator[FormField]:
+def fields_of(page: pdfium.PdfPage) -> Iterator[FormField]:
     form = page.formenv
     for index in range(raw.FPDFPage_GetAnnotCount(page) if form else 0):
         widget = raw.FPDFPage_GetAnnot(page, index)

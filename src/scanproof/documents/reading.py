@@ -70,6 +70,8 @@ def characters(page: Page) -> list[Character]:
 
 def _size_and_format(source: Source) -> tuple[int, Format]:
     if not source.path.is_file():
+        if source.path.is_dir():
+            raise UnreadableError(f"{source.name} is a folder", "Name a file in it.")
         cause = "is not a file" if source.path.exists() else "does not exist"
         raise UnreadableError(f"{source.name} {cause}", "Check the path.")
     try:

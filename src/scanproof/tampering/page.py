@@ -22,7 +22,7 @@ from scanproof.tampering.outcomes import Clue, Examination
 from scanproof.tampering.structure import overlays
 from scanproof.tampering.structure.sheet import Sheet
 
-_SMALLEST_SHARE = 0.04  # of the page; smaller pictures are logos and signatures
+_STAMP_LETTERS = 60  # a page with more text than this was typeset
 _PREVIEW_PX = 1000
 _LAYERED = "The scanner split this page into layers, which wipes out the traces of editing."
 
@@ -59,7 +59,9 @@ def _image_page(page: Page, model: Path | None, found: Examination) -> tuple[tup
     picture = stored.of_image_file(page)
     found.not_applied |= dict.fromkeys(structure.CHECKS, "The file is not a PDF.")
     if picture.software:
-        found.notes.append(f"Saved by {picture.software[:200]}, says its metadata.")
+        found.notes.append(
+            f"Its metadata, which decides nothing: Software {picture.software[:200]}."
+        )
     height, width = picture.picture.shape[:2]
     size = (width, height) if picture.to_page[0, 0] else (height, width)
     return size, _examined(picture, model, found)
@@ -72,13 +74,15 @@ def _pdf_page(
     with pdf.opened_page(page) as loaded:
         size, sheet = pdf.pixel_size(page.source, loaded, SHEET_PIXELS), Sheet(loaded)
         structure.examine(page, sheet, earlier, found)
-        large = [p for p in sheet.pictures if area(clipped(p.box)) >= _SMALLEST_SHARE]
         if overlays.is_layered(sheet):
             pictures.leave_unchecked(found, WHOLE_PAGE, _LAYERED)
-            large = []
-        for painted in large:
-            maps += _examined(stored.of_pdf_picture(page.source, painted), model, found)
-        small = [clipped(p.box) for p in sheet.pictures if area(clipped(p.box)) < _SMALLEST_SHARE]
+        for painted in [] if found.unchecked else sheet.examinable_pictures:
+            picture = stored.of_pdf_picture(page.source, painted)
+            if _is_typeset(sheet) and not overlays.printed_words(_grey(picture)):
+                found.notes.append("Backgrounds and pictures without print were not checked.")
+            else:
+                maps += _examined(picture, model, found)
+        small = [clipped(p.box) for p in sheet.pictures if p not in sheet.examinable_pictures]
         if sum(map(area, small)) > 0.3 and not found.unchecked:
             pictures.leave_unchecked(found, around(small), "The scan is stored in thin strips.")
         elif small and not found.unchecked:
@@ -89,9 +93,19 @@ def _pdf_page(
     return size, maps
 
 
+def _is_typeset(sheet: Sheet) -> bool:
+    """Its text lies on top of every large picture, as an OCR layer under a scan does not."""
+    top = max((picture.order for picture in sheet.large_pictures), default=-1)
+    return sum(letter.owner.order > top for letter in sheet.letters) > _STAMP_LETTERS
+
+
+def _grey(picture: stored.StoredPicture) -> Grey:
+    return picture.picture if picture.picture.ndim == 2 else picture.picture[..., 1].copy()
+
+
 def _examined(picture: stored.StoredPicture, model: Path | None, found: Examination) -> Maps:
     shown = pictures.examine(picture, model, found)
-    grey = picture.picture if picture.picture.ndim == 2 else picture.picture[..., 1]
+    grey = _grey(picture)
     step = max(int(math.sqrt(grey.size / 1e6)), 1)
     is_faint = np.percentile(grey[::step, ::step], 1) > 150  # spares most pages the real test
     found.is_blank = bool(not found.clues and is_faint and is_blank(sheet_sized(grey)))

@@ -18,6 +18,7 @@ from scanproof.verdicts import Kind
 CHECKS = (Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE, Kind.JPEG_HISTORY)
 _FEWEST_GREYS = 17  # a fax or a posterised scan keeps no grain
 _SMALLEST_SIDE_PX = 96
+_DRAWN = "A screenshot or an export has no grain, so an edit leaves no trace. Ask for the PDF."
 _NAMED_FROM_HISTORY, _NAMED_FROM_CLASSIFIER = 25, 1.0
 
 
@@ -28,6 +29,9 @@ def examine(stored: StoredPicture, model: Path | None, found: Examination) -> Gr
         return None
     traces = Traces.of(stored.picture, stored.quantised)
     page, calibration = survey(traces, model), weighing.shipped()
+    if page.clones is None and not page.has_history:
+        leave_unchecked(found, clipped(mapped(stored.to_page, WHOLE_PAGE)), _DRAWN)
+        return None
     shape = traces.luminance.shape
     chances = heat.per_pixel(cv2.convertScaleAbs(np.tanh(page.logits / 2) + 1, alpha=127.5), shape)
     shown = np.minimum(chances, 127)

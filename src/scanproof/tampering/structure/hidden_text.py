@@ -1,59 +1,100 @@
-"""Text that is still in the file, under a box of the paper's colour."""
+"""Text that is still in the file, under something that hides it."""
 
+from dataclasses import dataclass
+
+import cv2
 import numpy as np
-import pypdfium2.raw as raw
 
 from scanproof.boxes import Fractions, area, around, clipped, overlap
-from scanproof.pixels import Array
+from scanproof.documents.pdf_content import fields_of
+from scanproof.pixels import Array, Grey
 from scanproof.tampering.outcomes import Clue, Examination
-from scanproof.tampering.structure.sheet import Letter, Sheet, is_filled_shape, part, quoted
+from scanproof.tampering.structure.sheet import Letter, Sheet, may_cover, part, quoted
 from scanproof.verdicts import Kind
 
 _MOST_COVERS = 12  # a page with more is a drawing
 _LARGEST_COVER = 0.25  # of the page; slides are built up by covering all that went before
 _FLAT, _SHOWS = 12, 60  # grey levels
 _LOOSEST_FIT = 25  # a cover this much larger than the text is a figure that strays over a label
+_STRAY_PIXELS = 2
 _LIGHT = 180
 _REPLACED, _ERASED = 0.99, 0.9
+
+
+@dataclass(frozen=True)
+class _Cover:
+    order: int
+    box: Fractions
+    is_picture: bool = False
+    entry: str | None = None  # if it is a form field
 
 
 def find(sheet: Sheet, found: Examination) -> None:
     if not sheet.letters:
         return
-    orders = np.array([letter.owner.order for letter in sheet.letters])
+    orders, last = np.array([letter.owner.order for letter in sheet.letters]), len(sheet.painted)
     covers = [
-        (p.order, p.box)
-        for p in sheet.painted[orders.min() :]
-        if p.item.type == raw.FPDF_PAGEOBJ_IMAGE
-        or (is_filled_shape(p) and raw.FPDFPath_CountSegments(p.item) <= 6)
-    ] + [(len(sheet.painted), box) for box in sheet.coverings]
-    hiding = [
-        (order, box, under)
-        for order, box in covers
-        if area(box) < _LARGEST_COVER
-        and len(under := np.flatnonzero(_within(sheet.letter_boxes, box) & (orders < order)))
+        *(
+            _Cover(p.order, p.box, p in sheet.pictures)
+            for p in filter(may_cover, sheet.painted[orders.min() :])
+        ),
+        *(_Cover(last, box) for box in sheet.coverings),
+        *(
+            _Cover(last, f.box, entry=f.value)
+            for f in fields_of(sheet.page)
+            if f.value and not f.is_signature
+        ),
     ]
-    for order, box, under in hiding if len(hiding) <= _MOST_COVERS else []:
-        hidden = [sheet.letters[index] for index in under]
-        place = clipped(around(letter.box for letter in hidden))
-        if not any(letter.text.isalnum() for letter in hidden) or not _is_hidden(
-            sheet, order, place
-        ):
-            continue
-        if area(box) > _LOOSEST_FIT * area(place):
-            continue
-        shown = [x for x in sheet.letters if x.owner.order > order and _lies_at(x, box, place)]
-        before, after = quoted(hidden), quoted(shown)
-        if before.replace(" ", "") in after.replace(" ", ""):  # drawn twice, as for a shadow
-            continue
-        reason = f"“{before}” is hidden under a box" + (
-            f", and “{after}” is on top." if after else "."
+    hiding = [
+        (cover, [sheet.letters[index] for index in under])
+        for cover in covers
+        if area(cover.box) < _LARGEST_COVER
+        and len(
+            under := np.flatnonzero(_within(sheet.letter_boxes, cover.box) & (orders < cover.order))
         )
-        whole = clipped(around([place, *(letter.box for letter in shown)]))
-        score = _REPLACED if after else _ERASED
-        found.clues.append(
-            Clue({Kind.HIDDEN_TEXT: reason}, score, whole, None, before, after or None)
-        )
+    ]
+    if len(hiding) <= _MOST_COVERS:
+        found.clues += filter(None, (_clue(sheet, *pair) for pair in hiding))
+
+
+def _clue(sheet: Sheet, cover: _Cover, under: list[Letter]) -> Clue | None:
+    """Only pixels can tell what is hidden, since a cover may be clipped, blended or hollow."""
+    if not any(letter.text.isalnum() for letter in under):
+        return None
+    later, is_annotation = sheet.painted[cover.order + 1 :], cover.order == len(sheet.painted)
+    uncovered = sheet.drawn(sheet.painted[cover.order :])
+    covered, without_text = (
+        sheet.drawn([*later, *more], annotations=is_annotation, fields=bool(cover.entry))
+        for more in ((), {letter.owner for letter in under})
+    )
+    still_shows = cv2.absdiff(covered, without_text) > _SHOWS
+    if not (hidden := [x for x in under if part(still_shows, x.box).sum() <= _STRAY_PIXELS]):
+        return None
+    place = clipped(around(letter.box for letter in hidden))
+    shown = [
+        x for x in sheet.letters if x.owner.order > cover.order and _lies_at(x, cover.box, place)
+    ]
+    before, after = quoted(hidden), cover.entry or quoted(shown)
+    # A field may stand on a hint such as "Name", but not on a figure.
+    has_meaning = any(map(str.isdigit if cover.entry else str.isalnum, before))
+    is_drawn_twice = before.replace(" ", "") in after.replace(" ", "")
+    if not has_meaning or is_drawn_twice or area(cover.box) > _LOOSEST_FIT * area(place):
+        return None
+    if not _passes_for_paper(part(uncovered, place), part(covered, place), bool(after)):
+        return None
+    what = "a form field" if cover.entry else "a picture" if cover.is_picture else "a box"
+    reason = f"“{before}” is hidden under {what}" + (
+        f", and “{after}” is on top." if after else "."
+    )
+    whole = clipped(around([place, *(letter.box for letter in shown)]))
+    return Clue(
+        {Kind.HIDDEN_TEXT: reason},
+        _REPLACED if after else _ERASED,
+        whole,
+        None,
+        before,
+        after or None,
+    )
 
 
 def _within(boxes: Array, cover: Fractions) -> Array:
@@ -66,14 +107,9 @@ def _lies_at(letter: Letter, cover: Fractions, hidden: Fractions) -> bool:
     return overlap(letter.box, cover) and letter.box[1] < hidden[3] and hidden[1] < letter.box[3]
 
 
-def _is_hidden(sheet: Sheet, order: int, place: Fractions) -> bool:
-    """Only pixels can tell, since a cover may be clipped, blended or hollow."""
-    before = part(sheet.drawn(sheet.painted[order:]), place)
-    is_annotation = order == len(sheet.painted)
-    after = part(sheet.drawn(sheet.painted[order + 1 :], annotations=is_annotation), place)
-    if not before.size or np.ptp(before) < _SHOWS:
+def _passes_for_paper(uncovered: Grey, covered: Grey, is_replaced: bool) -> bool:
+    """A box that stands out, with nothing on it, is an open redaction or a part of a drawing."""
+    if not uncovered.size or np.ptp(uncovered) < _SHOWS:
         return False
-    paper, was_ink = np.percentile(before, 90), before < int(before.min()) + np.ptp(before) / 2
-    if is_annotation:  # it may carry its own text
-        return bool((after[was_ink] > paper - _FLAT).mean() > 0.5 and paper > _LIGHT)
-    return bool((np.abs(after - paper) < _FLAT).mean() > 0.97 and paper > _LIGHT)
+    paper, own = np.percentile(uncovered, 90), np.percentile(covered, 75)
+    return bool(own > _LIGHT and (is_replaced or abs(own - paper) < _FLAT))

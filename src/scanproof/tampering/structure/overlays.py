@@ -1,20 +1,24 @@
 """Text, pictures and boxes that were laid over a scan."""
 
+from functools import partial
+
 import cv2
 import numpy as np
 import pypdfium2.raw as raw
 
-from scanproof.boxes import Fractions, area, clipped, overlap
+from scanproof.boxes import WHOLE_PAGE, Fractions, area, clipped, overlap
 from scanproof.documents.pdf_objects import Painted
 from scanproof.layout.glyphs import components
 from scanproof.layout.word_boxes import find_print
-from scanproof.pixels import Rect
+from scanproof.pixels import Grey, Rect
 from scanproof.tampering.outcomes import Clue, Examination
 from scanproof.tampering.structure.sheet import Sheet, part, quoted
 from scanproof.verdicts import Kind
 
-_PAPER = 130
-_FEWEST_WORDS = 12  # with fewer, a picture is a background or a letterhead
+_PAPER_SHARE = 0.45
+_MOST_PICTURES = 6
+_MOST_ZOOM = 2.5
+_FEWEST_WORDS = 12
 _MOST_TYPED = 0.7  # words laid over it for each of its own; more is a form or stationery in use
 _SHOWS = 40  # grey levels
 _MARGIN = 0.06  # of the page; scanning apps and registries put their stamps there
@@ -30,41 +34,58 @@ def is_layered(sheet: Sheet) -> bool:
 
 
 def find(sheet: Sheet, found: Examination) -> None:
-    if not sheet.large_pictures:
-        return
     layers = [p for p in sheet.pictures if _is_bilevel(p)] if is_layered(sheet) else []
-    scan = {p.order for p in (*sheet.large_pictures, *layers)}
-    above = [p for p in sheet.painted if p.order > min(scan) and p.order not in scan]
-    typed = {letter.owner.order for letter in sheet.letters}
-    above = [p for p in above if p.item.type != raw.FPDF_PAGEOBJ_TEXT or p.order in typed]
-    if not (above or sheet.coverings):
+    if sheet.large_pictures:
+        _find_over(sheet, [*sheet.large_pictures, *layers], WHOLE_PAGE, found)
         return
-    bare = sheet.drawn(above)
-    own = find_print(bare)
-    laid = [letter for letter in sheet.letters if letter.owner.order > min(scan)]
-    # A photograph has blobs too, but they are not long, and not on paper.
-    words = [
-        w
-        for w in own.words
-        if w.width > 2 * w.height and np.median(bare[w.grown(2).window]) > _PAPER
+    for picture in sheet.examinable_pictures[:_MOST_PICTURES]:
+        _find_over(sheet, [picture], clipped(picture.box), found)
+
+
+def printed_words(picture: Grey) -> int:
+    """Its number of words, or 0 if it is a background, a letterhead or a photograph."""
+    paper = np.percentile(picture[::4, ::4], 90) if picture.size else 0
+    if not picture.size or (picture[::4, ::4] > 0.75 * paper).mean() < _PAPER_SHARE:
+        return 0
+    count = sum(word.width > 2 * word.height for word in find_print(picture).words)
+    return count if count >= _FEWEST_WORDS else 0
+
+
+def _find_over(sheet: Sheet, scan: list[Painted], place: Fractions, found: Examination) -> None:
+    first, typed = min(p.order for p in scan), {letter.owner for letter in sheet.letters}
+    above = [
+        p
+        for p in sheet.painted[first:]
+        if p not in scan
+        and overlap(p.box, place)
+        and (p.item.type != raw.FPDF_PAGEOBJ_TEXT or p in typed)
     ]
-    if len(words) < max(_FEWEST_WORDS, sum(x.follows_space for x in laid) / _MOST_TYPED):
+    coverings = [box for box in sheet.coverings if overlap(box, place)]
+    if not (above or coverings):
         return
-    differs = cv2.absdiff(bare, sheet.drawn()) > _SHOWS
-    with_annotations = sheet.drawn(annotations=True) if sheet.coverings else bare
-    for box in sheet.coverings:
-        part(differs, box)[:] |= cv2.absdiff(part(bare, box), part(with_annotations, box)) > _SHOWS
+    drawn = partial(sheet.drawn, zoom=min(area(place) ** -0.5, _MOST_ZOOM))
+    bare = drawn(above)
+    laid = [x for x in sheet.letters if x.owner.order > first and overlap(x.box, place)]
+    if printed_words(part(bare, place)) <= sum(x.follows_space for x in laid) / _MOST_TYPED:
+        return
+    own, shown = find_print(bare), drawn(annotations=bool(coverings))
+    differs, plain = np.zeros(bare.shape, bool), drawn() if coverings else shown
+    for box, seen in ((place, plain), *((box, shown) for box in coverings)):
+        part(differs, box)[:] |= cv2.absdiff(part(bare, box), part(seen, box)) > _SHOWS
+    wiped = own.ink & (cv2.subtract(shown, bare) > _SHOWS)
     reach = np.ones((round(own.letter_px / 2) + 1, round(own.letter_px * 1.5)), np.uint8)
     for piece in components(cv2.morphologyEx(differs.view(np.uint8), cv2.MORPH_CLOSE, reach), 6):
         box = _fractions(piece, Rect.of(bare))
         text = quoted(letter for letter in laid if overlap(letter.box, box))
         what = f"The text “{text}”" if text else "A picture or a box"
-        is_over_print = (own.ink[piece.window] & differs[piece.window]).sum() > own.letter_px
-        if not is_over_print and _is_in_margin(box):
-            found.notes.append(f"{what} was added in the margin of the scan.")
+        hides_print = wiped[piece.window].sum() > own.letter_px
+        # Captions and arrows on a figure are ordinary, and so are stamps in a scan's margin.
+        if not hides_print and (place != WHOLE_PAGE or _is_in_margin(box)):
+            where = "in the margin of the scan" if place == WHOLE_PAGE else "on a picture"
+            found.notes.append(f"{what} was added {where}.")
             continue
-        reason = f"{what} was laid over the scan{', and hides its print' * int(is_over_print)}."
-        score = _OVER_PRINT if is_over_print else _ON_PAPER
+        reason = f"{what} was laid over the scan{', and hides its print' * int(hides_print)}."
+        score = _OVER_PRINT if hides_print else _ON_PAPER
         found.clues.append(Clue({Kind.OVERLAY: reason}, score, box, value=text or None))
 
 

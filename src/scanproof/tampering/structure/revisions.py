@@ -45,17 +45,37 @@ def earlier_revisions(source: Source, scratch: Path) -> list[tuple[Source, int]]
 
 
 def find(page: Page, sheet: Sheet, revisions: list[tuple[Source, int]], found: Examination) -> None:
-    now = sheet.drawn() if revisions else None
     for source, count in revisions:
+        now = (
+            sheet.drawn()
+        )  # without annotations and form fields, which are there to be added later
         near = [Page(source, page.index + n) for n in _PAGES_AROUND if 0 <= page.index + n < count]
-        # Drawn without annotations and form fields, which are there to be added later.
-        if now is None or any(np.array_equal(_drawn(before), now) for before in near):
-            continue
-        if page.index >= count:
+        same = next((before for before in near if np.array_equal(_drawn(before), now)), None)
+        clues = []
+        if same:
+            clues = _lost_beside(same, page, count, len(sheet.page.pdf))
+        elif page.index >= count:
             found.notes.append("This page was added after the file was first saved.")
-        elif clues := _differences(near[0], page):
+        else:
+            clues = _differences(near[0], page)
+        if clues:
             found.clues += clues
             return
+
+
+def _lost_beside(same: Page, page: Page, count_then: int, count_now: int) -> list[Clue]:
+    """A page that was taken out is reported on the one that took its place, or else the last."""
+    if count_then <= count_now:
+        return []
+    if same.index == page.index:
+        lost, is_first = replace(same, index=same.index + 1), page.index == count_now - 1
+    else:
+        lost, previous = replace(same, index=page.index), page.index - 1
+        then, now = (replace(each, index=previous) for each in (same, page))
+        is_first = previous < 0 or np.array_equal(_drawn(then), _drawn(now))
+    reason = f"An earlier revision has {count_then} pages. Its page {lost.index + 1} is gone."
+    clue = Clue({Kind.REVISION: reason}, _SCORE, WHOLE_PAGE, earlier=(lost, WHOLE_PAGE))
+    return [clue] if is_first else []
 
 
 def _drawn(page: Page) -> Grey:

@@ -16,6 +16,7 @@ from scanproof.pixels import Array, Grey, Rect
 
 _DRAWN_PIXELS = 1_500_000
 _SCAN_COVERS = 0.5  # of the page
+_LOGO_COVERS = 0.04  # at most
 _COVERING = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_STAMP)
 
 
@@ -33,6 +34,9 @@ class Sheet:
         self.painted = painted_on(page)
         self.pictures = [p for p in self.painted if p.item.type == raw.FPDF_PAGEOBJ_IMAGE]
         self.large_pictures = [p for p in self.pictures if area(clipped(p.box)) > _SCAN_COVERS]
+        self.examinable_pictures = [
+            p for p in self.pictures if area(clipped(p.box)) >= _LOGO_COVERS
+        ]
 
     @cached_property
     def letters(self) -> list[Letter]:
@@ -74,15 +78,22 @@ class Sheet:
             raw.FPDFPage_CloseAnnot(annotation)
         return [box for box in boxes if area(box)]
 
-    def drawn(self, without: Collection[Painted] = (), *, annotations: bool = False) -> Grey:
-        scale = math.sqrt(_DRAWN_PIXELS / math.prod(self.page.get_size()))
+    def drawn(
+        self,
+        without: Collection[Painted] = (),
+        *,
+        annotations: bool = False,
+        fields: bool = False,
+        zoom: float = 1,
+    ) -> Grey:
+        scale = zoom * math.sqrt(_DRAWN_PIXELS / math.prod(self.page.get_size()))
         for painted in without:
             raw.FPDFPageObj_SetIsActive(painted.item, False)
         try:
             bitmap = self.page.render(
                 scale,
                 draw_annots=annotations,
-                may_draw_forms=False,
+                may_draw_forms=fields,
                 force_bitmap_format=raw.FPDFBitmap_Gray,
             )
         finally:
@@ -106,7 +117,13 @@ def fill_of(painted: Painted) -> tuple[int, ...]:
     return tuple(channel.value for channel in channels) if known else (0, 0, 0, 255)
 
 
-def is_filled_shape(painted: Painted) -> bool:
-    mode, stroked = ctypes.c_int(), ctypes.c_int()
-    is_path = raw.FPDFPath_GetDrawMode(painted.item, mode, stroked)
-    return bool(is_path and mode.value and fill_of(painted)[3] == 255)
+def may_cover(painted: Painted) -> bool:
+    """A picture, an opaque box, or a short stroke in a light colour."""
+    mode, is_stroked = ctypes.c_int(), ctypes.c_int()
+    if not raw.FPDFPath_GetDrawMode(painted.item, mode, is_stroked):
+        return bool(painted.item.type == raw.FPDF_PAGEOBJ_IMAGE)
+    if mode.value:
+        return bool(fill_of(painted)[3] == 255 and raw.FPDFPath_CountSegments(painted.item) <= 6)
+    stroke = [ctypes.c_uint() for _ in "rgba"]
+    raw.FPDFPageObj_GetStrokeColor(painted.item, *stroke)
+    return bool(is_stroked.value) and min(channel.value for channel in stroke) > 200
