@@ -1,5 +1,6 @@
 """The command line: parse, call, show. Commands import their work only when they run."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -37,6 +38,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a document may have letters that it has not
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except ScanproofError as error:

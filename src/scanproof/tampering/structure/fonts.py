@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cache, partial
 from itertools import groupby
 
 import pypdfium2 as pdfium
@@ -49,7 +50,7 @@ class _Font:
 def find(sheet: Sheet, index: int, found: Examination) -> None:
     if len(letters := sheet.letters) < _FEWEST_ON_PAGE:
         return
-    fonts = _fonts(sheet)
+    fonts, is_used_nearby = _fonts(sheet), cache(partial(_is_used_nearby, sheet, index))
     uses = Counter(fonts[letter.owner] for letter in letters)
     for font, grouped in groupby(letters, key=lambda letter: fonts[letter.owner]):
         if uses[font] > _FEW or not font.name or _NOT_FOR_TEXT.search(font.name):
@@ -65,16 +66,18 @@ def find(sheet: Sheet, index: int, found: Examination) -> None:
             continue
         touching = "".join(x.text for x in line if _gap(x.box, box) < 0.25 * (box[3] - box[1]))
         is_figure = bool(_FIGURE.fullmatch(text))
-        if is_figure and re.search("[0-9$€£¥]", touching):
+        if is_in_number := is_figure and re.search("[0-9$€£¥]", touching):
             # Here even a second copy of the line's font counts: editors embed one for new digits.
             score = _INSIDE_A_WORD
-        elif usual.is_related_to(font) or _is_used_nearby(sheet, index, font):
+        elif usual.is_related_to(font):
             continue
         elif is_figure and any(x.text.isdigit() and fonts[x.owner] == usual for x in letters):
             score = _ALONE
         elif _PART_OF_A_WORD.fullmatch(text) and re.search("[A-Za-z]", touching):
             score = _INSIDE_A_WORD
         else:
+            continue
+        if not is_in_number and is_used_nearby(font):
             continue
         other = "another copy of it" if usual.name == font.name else font.name
         reason = f"Its line is set in {usual.name}, but “{text}” is in {other}."

@@ -62,13 +62,20 @@ def _clue(sheet: Sheet, cover: _Cover, under: list[Letter]) -> Clue | None:
     if not any(letter.text.isalnum() for letter in under):
         return None
     later, is_annotation = sheet.painted[cover.order + 1 :], cover.order == len(sheet.painted)
-    uncovered = sheet.drawn(sheet.painted[cover.order :])
+    owners = {letter.owner for letter in under}
+    uncovered, blank = (sheet.drawn([*sheet.painted[cover.order :], *o]) for o in ((), owners))
     covered, without_text = (
-        sheet.drawn([*later, *more], annotations=is_annotation, fields=bool(cover.entry))
-        for more in ((), {letter.owner for letter in under})
+        sheet.drawn([*later, *o], annotations=is_annotation, fields=bool(cover.entry))
+        for o in ((), owners)
     )
-    still_shows = cv2.absdiff(covered, without_text) > _SHOWS
-    if not (hidden := [x for x in under if part(still_shows, x.box).sum() <= _STRAY_PIXELS]):
+    showed, shows = (
+        cv2.absdiff(uncovered, blank) > _SHOWS,
+        cv2.absdiff(covered, without_text) > _SHOWS,
+    )
+    hidden = [
+        x for x in under if part(showed, x.box).any() and part(shows, x.box).sum() <= _STRAY_PIXELS
+    ]
+    if not hidden:
         return None
     place = clipped(around(letter.box for letter in hidden))
     shown = [
@@ -109,7 +116,5 @@ def _lies_at(letter: Letter, cover: Fractions, hidden: Fractions) -> bool:
 
 def _passes_for_paper(uncovered: Grey, covered: Grey, is_replaced: bool) -> bool:
     """A box that stands out, with nothing on it, is an open redaction or a part of a drawing."""
-    if not uncovered.size or np.ptp(uncovered) < _SHOWS:
-        return False
     paper, own = np.percentile(uncovered, 90), np.percentile(covered, 75)
     return bool(own > _LIGHT and (is_replaced or abs(own - paper) < _FLAT))

@@ -64,11 +64,12 @@ def _find_over(sheet: Sheet, scan: list[Painted], place: Fractions, found: Exami
     if not (above or coverings):
         return
     drawn = partial(sheet.drawn, zoom=min(area(place) ** -0.5, _MOST_ZOOM))
-    bare = drawn(above)
+    bare = drawn([p for p in sheet.painted if p not in scan])
     laid = [x for x in sheet.letters if x.owner.order > first and overlap(x.box, place)]
     if printed_words(part(bare, place)) <= sum(x.follows_space for x in laid) / _MOST_TYPED:
         return
-    own, shown = find_print(bare), drawn(annotations=bool(coverings))
+    own, bare = find_print(bare), drawn(above)
+    shown = drawn(annotations=bool(coverings))
     differs, plain = np.zeros(bare.shape, bool), drawn() if coverings else shown
     for box, seen in ((place, plain), *((box, shown) for box in coverings)):
         part(differs, box)[:] |= cv2.absdiff(part(bare, box), part(seen, box)) > _SHOWS
