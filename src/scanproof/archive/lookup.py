@@ -48,7 +48,9 @@ def candidates(folder: Path, page: Page) -> list[Candidate]:
             wrong = twins.wrong_characters(connection, rivals, scan, page_of)
             for id_ in rivals:
                 by_votes = max(strengths.get(id_, 0), _RIVAL)
-                strengths[id_] = _RIVAL + 0.49 / (1 + wrong[id_] / 3) if id_ in wrong else by_votes
+                strengths[id_] = (
+                    _RIVAL + _RIVAL / (1 + wrong[id_] / 3) if id_ in wrong else by_votes
+                )
         return _named(connection, dict.fromkeys(alike, _BY_LAYOUT_ALONE) | strengths)
 
 

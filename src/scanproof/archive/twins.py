@@ -20,7 +20,6 @@ from scanproof.pixels import Array, Grey, Ink, Rect
 # What one wrong character costs, roughly, by the index's signs and by the pixels.
 _CHARACTER_MISFIT, _CHARACTER_RESIDUAL = 1000, 200_000
 _TIED = 1.5  # characters; the signs cannot tell every digit from every other
-_POOR_FIT = 0.15  # of the scan's ink
 _FEW, _MOST_DRAWN = 3, 40
 _MOST_FRAMES, _OTHER_FRAME = (
     3,
@@ -34,7 +33,7 @@ def wrong_characters(
     """About how many more characters differ on each page than on the best.
 
     The scan is laid over the first of them, and over the next few if they lie otherwise on the
-    sheet. Pages that cannot be judged are left out.
+    sheet. Empty if it fits none.
     """
     rows = connection.execute(
         "SELECT page, signs FROM fine_print WHERE page IN (SELECT value FROM json_each(?))",
@@ -60,10 +59,7 @@ def wrong_characters(
             wrong[tied] = (residuals - residuals.min()) / _CHARACTER_RESIDUAL
     except (UnreadableError, OSError, KeyError):  # reported if that original comes to be compared
         return {}
-    # A scan whose text has moved fits no frame, and then the signs cannot rule out another layout.
-    is_poor_fit = min(frames) > _POOR_FIT * np.abs(fine_print.spectra(frames[min(frames)])).sum()
-    ranked = zip(ids, wrong.tolist(), strict=True)
-    return {id_: n for id_, n in ranked if not (is_poor_fit and n > _OTHER_FRAME)}
+    return dict(zip(ids, wrong.tolist(), strict=True))
 
 
 def _laid_over(page: Page, scan: Scan) -> Ink | None:
