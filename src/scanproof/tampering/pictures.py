@@ -17,7 +17,7 @@ from scanproof.verdicts import Kind
 
 CHECKS = (Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE, Kind.JPEG_HISTORY)
 _FEWEST_GREYS = 17  # a fax or a posterised scan keeps no grain
-_SMALLEST_SIDE_PX = 96
+_SMALLEST_SIDE_PX = 128  # the network has seen nothing smaller
 _DRAWN = "A screenshot or an export has no grain, so an edit leaves no trace. Ask for the PDF."
 _NAMED_FROM_HISTORY, _NAMED_FROM_CLASSIFIER = 25, 1.0
 
