@@ -25,7 +25,7 @@ _MOST_SHIFTS = 40
 _TOLERANCE = 2.2  # of the noise that compression explains
 _FEWEST_CORNERS = 3
 _EDGE = 12  # grey levels between neighbouring pixels
-_REPEATED_BY_MACHINE = 0.12  # of the pairs of like points, being exactly alike
+_MACHINE_CLONES, _MACHINE_SHIFTS = 10, 18  # a forger makes fewer, and at one shift each
 
 
 @dataclass(frozen=True)
@@ -38,31 +38,29 @@ class Clone:
 
 
 def find_clones(luminance: Grey, table: Array) -> list[Clone] | None:
-    """None if the page repeats its letters exactly anyway, as born-digital and JBIG2 pages do."""
+    """None if letters repeat anyway: in born-digital, JBIG2 and very coarsely compressed pages."""
     soft = cv2.GaussianBlur(luminance, (5, 5), _BLUR_PX)
     points = _corners(soft)
     if len(points) < 2 * _FEWEST_CORNERS:
         return []
-    noise = _compression_noise(table)
+    noise = compression_noise(table)
     pairs, distances = _nearest_pairs(soft, points)
     is_close = distances < _TOLERANCE * noise
     shifts: dict[tuple[int, int], list[Array]] = defaultdict(list)
     for first, second in points[pairs[is_close]]:
         shifts[tuple((second - first).tolist())].append(first)
     ordinary = float(np.percentile(distances, 15)) if len(distances) else 0
-    repeats_all_over = len(shifts) > _MOST_SHIFTS and is_close.mean() > _REPEATED_BY_MACHINE
-    if repeats_all_over and ordinary < noise:
-        return None
     ranked = sorted(shifts.items(), key=lambda entry: -len(entry[1]))[:_MOST_SHIFTS]
-    return [
+    clones = [
         clone
         for shift, seeds in ranked
         if len(seeds) > 1
         for clone in _grown(soft, points, np.array(seeds), shift, noise, ordinary)
     ]
+    return None if len(clones) >= _MACHINE_CLONES and len(shifts) >= _MACHINE_SHIFTS else clones
 
 
-def _compression_noise(table: Array) -> float:
+def compression_noise(table: Array) -> float:
     """The deviation, once blurred, of the difference of two patches that were quantised apart."""
     frequency = np.hypot(*np.mgrid[:8, :8]) * np.pi / 8
     passed = np.exp(-((frequency * _BLUR_PX) ** 2))

@@ -10,6 +10,7 @@ from scanproof.documents.pdf_objects import mapped
 from scanproof.documents.stored import StoredPicture
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.tampering import heat, weighing
+from scanproof.tampering.clones import compression_noise
 from scanproof.tampering.outcomes import Clue, Examination
 from scanproof.tampering.places import Place, survey
 from scanproof.tampering.traces import Traces
@@ -18,6 +19,7 @@ from scanproof.verdicts import Kind
 CHECKS = (Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE, Kind.JPEG_HISTORY)
 _FEWEST_GREYS = 17  # a fax or a posterised scan keeps no grain
 _SMALLEST_SIDE_PX = 128  # the network has seen nothing smaller
+_COARSE = 2.2  # grey levels of compression noise, as at quality 60
 _DRAWN = "A screenshot or an export has no grain, so an edit leaves no trace. Ask for the PDF."
 _NAMED_FROM_HISTORY, _NAMED_FROM_CLASSIFIER = 25, 1.0
 
@@ -29,9 +31,9 @@ def examine(stored: StoredPicture, model: Path | None, found: Examination) -> Gr
         return None
     traces = Traces.of(stored.picture, stored.quantised)
     page, calibration = survey(traces, model), weighing.shipped()
-    if page.clones is None and not page.has_history:
-        leave_unchecked(found, clipped(mapped(stored.to_page, WHOLE_PAGE)), _DRAWN)
-        return None
+    is_drawn = page.clones is None and compression_noise(traces.stored.table) < _COARSE
+    # All print on such a page looks typed in, so only a missing compression counts there.
+    places = [p for p in page.places if not is_drawn or p.history > _NAMED_FROM_HISTORY]
     shape = traces.luminance.shape
     chances = heat.per_pixel(cv2.convertScaleAbs(np.tanh(page.logits / 2) + 1, alpha=127.5), shape)
     shown = np.minimum(chances, 127)
@@ -39,7 +41,7 @@ def examine(stored: StoredPicture, model: Path | None, found: Examination) -> Gr
     def on_page(box: Rect) -> Fractions:
         return clipped(mapped(stored.to_page, tuple(np.divide(box, shape[::-1] * 2).tolist())))
 
-    for place in page.places:
+    for place in places:
         score = calibration.score(weighing.measures(place, page))
         found.score = max(found.score, score)
         if score >= calibration.suspect_from:
@@ -48,7 +50,10 @@ def examine(stored: StoredPicture, model: Path | None, found: Examination) -> Gr
             shown[place.box.window] = _marked(chances[place.box.window])
     skipped = {}
     if page.clones is None:
-        skipped[Kind.COPY_MOVE] = "The page repeats its letters exactly, as born-digital ones do."
+        skipped[Kind.COPY_MOVE] = "The compression is too coarse to tell a copy from a repeat."
+    if is_drawn:
+        found.unchecked.append((on_page(Rect.of(shown)), _DRAWN))
+        skipped = dict.fromkeys((Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE), _DRAWN)
     if not page.has_history:
         skipped[Kind.JPEG_HISTORY] = "No earlier JPEG compression shows."
     found.not_applied |= skipped
