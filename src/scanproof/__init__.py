@@ -7,33 +7,38 @@ if TYPE_CHECKING:
     from scanproof.api.archive import Archive
     from scanproof.api.checker import Checker, altered_text_score, compare, inspect
     from scanproof.api.deciphering import decipher
+    from scanproof.api.duplicates import find_duplicates
     from scanproof.errors import ScanproofError
     from scanproof.results import (
         Comparison,
+        Duplicates,
         Finding,
         IgnoredRegion,
         Inspection,
         PageResult,
         Verification,
     )
-    from scanproof.verdicts import Kind, Verdict
+    from scanproof.verdicts import Kind, Relation, Verdict
 
 __version__ = "0.1.0"
 __all__ = [
     "Archive",
     "Checker",
     "Comparison",
+    "Duplicates",
     "Finding",
     "IgnoredRegion",
     "Inspection",
     "Kind",
     "PageResult",
+    "Relation",
     "ScanproofError",
     "Verdict",
     "Verification",
     "altered_text_score",
     "compare",
     "decipher",
+    "find_duplicates",
     "inspect",
 ]
 
@@ -48,6 +53,7 @@ def __getattr__(name: str) -> object:
             "api.checker",
             "api.archive",
             "api.deciphering",
+            "api.duplicates",
         ):
             if found := getattr(import_module(f"scanproof.{module}"), name, None):
                 return found

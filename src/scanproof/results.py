@@ -2,12 +2,13 @@
 
 from datetime import datetime
 from enum import StrEnum
+from itertools import groupby
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
 from scanproof.boxes import Fractions
-from scanproof.verdicts import Kind, Verdict
+from scanproof.verdicts import Kind, Relation, Verdict
 
 
 class _Result(BaseModel):
@@ -164,6 +165,54 @@ class Deciphered(_Result):
     @property
     def text(self) -> str:
         return "\n\n".join(page.text for page in self.pages)
+
+
+class Discrepancy(_Result):
+    """One place, on either page."""
+
+    a: Fractions
+    b: Fractions
+
+
+class PagePair(_Result):
+    a: int
+    b: int
+    relation: Relation
+    differences: tuple[Discrepancy, ...] = ()
+    unchecked: tuple[Discrepancy, ...] = ()
+    """Where print may differ, or may only have come out differently."""
+
+
+class DuplicatePair(_Result):
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    a: str
+    b: str
+    relation: Relation
+    similarity: float
+    checked: bool
+    """Whether all the print that they share was compared. If not, `notes` says why."""
+    shares: tuple[float, float]
+    """Of `a` that is in `b`, and of `b` that is in `a`."""
+    pages: tuple[PagePair, ...]
+    a_sha256: str
+    b_sha256: str
+    b_is_archived: bool = False
+    group: int = 0
+    """From 1. Pairs that have a document in common share it; `same-form` pairs count apart."""
+    partial: bool = False
+    notes: tuple[str, ...] = ()
+
+
+class Duplicates(_Result):
+    pairs: tuple[DuplicatePair, ...]
+    inputs: tuple[InputFile, ...]
+    errors: tuple[str, ...]
+    """One for each file that could not be read."""
+    notes: tuple[str, ...]
+
+    @property
+    def groups(self) -> list[list[DuplicatePair]]:
+        return [list(pairs) for _, pairs in groupby(self.pairs, lambda pair: pair.group)]
 
 
 _Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]

@@ -45,6 +45,16 @@ class Kind(StrEnum):
         return Verdict.INCONCLUSIVE if self is Kind.UNCHECKED else Verdict.SUSPECT
 
 
+class Relation(StrEnum):
+    """Of two documents or two pages; the closest first."""
+
+    IDENTICAL = "identical"
+    RESCAN = "rescan"
+    PARTIAL = "partial"
+    VERSION = "version"
+    SAME_FORM = "same-form"
+
+
 _EXIT_CODES_WORST_FIRST = {
     Verdict.ERROR: 2,
     Verdict.CHANGED: 1,

@@ -75,6 +75,10 @@ class Workers:
             task.cancel()
 
 
+def unwatched(_name: str, _done: int, _total: int) -> None:
+    """The `Progress` that nobody is shown."""
+
+
 def in_turn(
     function: Callable[[T], R], items: Iterable[T], at_once: int
 ) -> Iterator[tuple[T, Future[R]]]:

@@ -13,13 +13,8 @@ from scanproof.archive.verification import verify_document
 from scanproof.comparison.document import Selection
 from scanproof.documents.formats import documents_in
 from scanproof.documents.source import Document, Input, as_source
-from scanproof.errors import ScanproofError
 from scanproof.results import Addition, ArchiveCheck, Archived, IgnoredRegion, Verification
-from scanproof.workers import Progress, Workers
-
-
-def _unwatched(*_: object) -> None:
-    pass
+from scanproof.workers import Progress, Workers, unwatched
 
 
 class Archive(Pool):
@@ -64,7 +59,7 @@ class Archive(Pool):
         self._store.create(private=self._is_private)
         with scratch_folder() as scratch:
             sources = (as_source(given, scratch, password) for given in self._expanded(originals))
-            watcher = progress or _unwatched
+            watcher = progress or unwatched
             yield from adding.add_each(self._store, self._workers, sources, scratch, watcher)
 
     def verify(
@@ -112,13 +107,13 @@ class Archive(Pool):
 
     def check(self, *, progress: Progress | None = None) -> ArchiveCheck:
         """Hold every stored file against its hash, and the index against its checksums."""
-        return upkeep.check(self._store, progress or _unwatched)
+        return upkeep.check(self._store, progress or unwatched)
 
     def rebuild(
         self, *, password: str | None = None, progress: Progress | None = None
     ) -> ArchiveCheck:
         """Make the index again from the stored originals, also if it is damaged or lost."""
-        return upkeep.rebuild(self._store, self._workers, password, progress or _unwatched)
+        return upkeep.rebuild(self._store, self._workers, password, progress or unwatched)
 
     def _expanded(self, originals: Iterable[Input]) -> Iterator[Input]:
         for given in originals:
@@ -141,9 +136,7 @@ class Archive(Pool):
         ) -> tuple[Verification, Document | None]:
             return verify_document(self._store, self._workers, parts, selection, on_page_done)
 
-        stored = (self.folder / "originals").resolve()
-        if report is not None and Path(report).resolve().is_relative_to(stored):
-            raise ScanproofError(f"{report} is among the archive's originals", "Put it elsewhere.")
+        self._store.check_outside(report)
         with database.reading(self.folder), scratch_folder() as scratch:
             batch = Batch(self._workers, scratch, password, report, progress, strict)
             yield from batch.run(scans, job, Verification)

@@ -12,7 +12,7 @@ from pathlib import Path
 from scanproof import limits
 from scanproof.errors import ArchiveError, DamagedIndexError
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "archive.sqlite"
 _APPLICATION_ID = 0x53435046  # "SCPF"
 _SCHEMA = (
@@ -25,6 +25,7 @@ _SCHEMA = (
     "CREATE INDEX pages_by_document ON pages (sha256)",
     "CREATE INDEX pages_by_layout ON pages (layout_key)",
     "CREATE TABLE fine_print (page INTEGER PRIMARY KEY, keys BLOB, signs BLOB)",
+    "CREATE TABLE initials (page INTEGER PRIMARY KEY, letters BLOB NOT NULL)",
     "CREATE TABLE postings (posting INTEGER PRIMARY KEY)",
     "CREATE TABLE unsettled (sha256 TEXT PRIMARY KEY)",  # whose files lag behind their rows
     f"PRAGMA application_id = {_APPLICATION_ID}",
@@ -66,6 +67,8 @@ def has_tables(connection: sqlite3.Connection, folder: Path) -> bool:
         raise ArchiveError(f"{folder / FILE_NAME} belongs to another program", "Check the path.")
     if version > FORMAT:
         raise newer(folder, version)
+    if version < FORMAT:
+        raise DamagedIndexError(f"the index of the archive {folder} has an older format")
     return True
 
 

@@ -14,6 +14,7 @@ class PageIndex:
     paragraphs: bytes
     surest_keys: bytes  # to look for its twins with
     fine_print: bytes
+    initials: bytes  # the first letter of each word
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ Stored archives depend on every number here and in the modules that this calls. 
 a new `database.FORMAT`, whose migration rebuilds the index.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from scanproof.archive import fine_print, paragraphs
 from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
 from scanproof.archive.entries import PAGE_BITS, PLACE_BITS, PageIndex
 from scanproof.comparison.original import sheet_sized
+from scanproof.deciphering.language import initials_of, words_of
 from scanproof.documents import reading
-from scanproof.documents.source import Source
+from scanproof.documents.source import Page, Source
 from scanproof.layout.blankness import is_blank
 from scanproof.pixels import Array, Grey, Points
 
@@ -23,13 +25,17 @@ _PLACES = 2 ** (PLACE_BITS // 2)  # along each side
 _SURELY_PRINTED = 60  # words
 
 
-def index_pages(source: Source, indices: Iterable[int]) -> list[PageIndex]:
+def index_pages(source: Source, indices: Sequence[int]) -> list[PageIndex]:
     # Drawn at twice the size that is needed, since small type is drawn bolder than it prints.
     pages = reading.render_each(source, indices, pixels=4 * SHEET_PIXELS)
-    return [index_page(page) for page in pages]
+    texts = reading.texts(source, indices)
+    return [
+        index_page(picture, partial(_initials, Page(source, index), picture, text))
+        for index, picture, text in zip(indices, pages, texts, strict=True)
+    ]
 
 
-def index_page(page: Grey) -> PageIndex:
+def index_page(page: Grey, read_initials: Callable[[], bytes] = bytes) -> PageIndex:
     ink = levelled_ink(page)
     words = word_points(ink)
     found, layout = arrangements(ink, words), paragraphs.describe(ink, words)
@@ -42,7 +48,17 @@ def index_page(page: Grey) -> PageIndex:
         paragraphs=layout.tobytes(),
         surest_keys=found.keys[:_KEYS_FOR_TWINS].astype("<u4").tobytes(),
         fine_print=fine_print.signs(ink),
+        initials=read_initials() if len(words) >= _SURELY_PRINTED else b"",
     )
+
+
+def _initials(file: Page, page: Grey, text: str) -> bytes:
+    """A text layer is good enough here, since a page that it points to is read from its pixels."""
+    if len(words := words_of(text)) >= _SURELY_PRINTED / 2:
+        return initials_of(words)
+    from scanproof.deciphering import pieces, skimming  # Numba is slow to load
+
+    return initials_of(skimming.skimmed(pieces.pieces_of(file, page)).words)
 
 
 def pages_of(postings: Array) -> Array:

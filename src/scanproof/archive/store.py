@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from os import PathLike
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -32,6 +33,11 @@ class Store:
         is_new = not isinstance(database.absent(self.folder), DamagedIndexError)
         with database.writing(self.folder, create=is_new) as connection:
             self.settle_files(connection)
+
+    def check_outside(self, output: str | PathLike[str] | None) -> None:
+        stored = (self.folder / "originals").resolve()
+        if output is not None and Path(output).resolve().is_relative_to(stored):
+            raise ArchiveError(f"{output} is among the archive's originals", "Put it elsewhere.")
 
     def records(self) -> list[Archived]:
         with database.reading(self.folder) as connection:

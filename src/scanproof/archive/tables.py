@@ -1,13 +1,16 @@
 """Reading and writing the rows of the archive's database."""
 
 import json
-from collections.abc import Iterable, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from sqlite3 import Connection
 
 from scanproof.archive.entries import PAGE_BITS, PLACE_BITS, PageIndex
 from scanproof.errors import ArchiveError
 from scanproof.results import Archived
 
+_BY_PAGE = ("fine_print", "initials")
+_WITH_INITIALS = "SELECT sha256, position, letters FROM pages JOIN initials ON id = page"
 _PRIME = 65_521
 _PAGE = f"posting >> {PLACE_BITS} & {2**PAGE_BITS - 1}"
 
@@ -38,6 +41,17 @@ def blankness(connection: Connection, sha256: str) -> list[bool]:
     return [bool(is_blank) for (is_blank,) in connection.execute(query, [sha256])]
 
 
+def initials(connection: Connection, sha256: str) -> dict[int, bytes]:
+    """Of the pages that have print, by their position."""
+    rows = connection.execute(f"{_WITH_INITIALS} WHERE sha256 = ? AND NOT is_blank", [sha256])
+    return {position: zlib.decompress(letters, -9) for _, position, letters in rows}
+
+
+def all_initials(connection: Connection) -> Iterator[tuple[str, int, bytes]]:
+    for sha256, position, letters in connection.execute(_WITH_INITIALS):
+        yield sha256, position, zlib.decompress(letters, -9)
+
+
 def put_pages(connection: Connection, sha256: str, pages: Sequence[PageIndex]) -> None:
     postings: list[int] = []
     for position, page in enumerate(pages):
@@ -54,6 +68,9 @@ def put_pages(connection: Connection, sha256: str, pages: Sequence[PageIndex]) -
         connection.execute(
             "INSERT INTO fine_print VALUES (?, ?, ?)", [number, page.surest_keys, page.fine_print]
         )
+        connection.execute(
+            "INSERT INTO initials VALUES (?, ?)", [number, zlib.compress(page.initials, wbits=-9)]
+        )
         postings += own
     query = "INSERT INTO postings SELECT value FROM json_each(?)"
     connection.execute(query, [json.dumps(sorted(postings))])
@@ -65,7 +82,8 @@ def delete_pages(connection: Connection, sha256: str) -> None:
     span = connection.execute(query, [sha256]).fetchone()
     if span[0] is not None:
         connection.execute(f"DELETE FROM postings WHERE ({_PAGE}) BETWEEN ? AND ?", span)
-        connection.execute("DELETE FROM fine_print WHERE page BETWEEN ? AND ?", span)
+        for table in _BY_PAGE:
+            connection.execute(f"DELETE FROM {table} WHERE page BETWEEN ? AND ?", span)
         connection.execute("DELETE FROM pages WHERE id BETWEEN ? AND ?", span)
 
 
@@ -74,7 +92,8 @@ def clear_index(connection: Connection, kept: Iterable[str]) -> None:
     query = "DELETE FROM pages WHERE sha256 NOT IN (SELECT value FROM json_each(?))"
     connection.execute(query, [json.dumps(list(kept))])
     connection.execute(f"DELETE FROM postings WHERE ({_PAGE}) NOT IN (SELECT id FROM pages)")
-    connection.execute("DELETE FROM fine_print WHERE page NOT IN (SELECT id FROM pages)")
+    for table in _BY_PAGE:
+        connection.execute(f"DELETE FROM {table} WHERE page NOT IN (SELECT id FROM pages)")
 
 
 def unindexed(connection: Connection) -> int:
@@ -86,7 +105,8 @@ def index_is_sound(connection: Connection) -> bool:
     (agrees,) = connection.execute(
         f"""SELECT (SELECT total(checksum) FROM pages)
                    = (SELECT total(posting % {_PRIME}) FROM postings)
-               AND (SELECT total(id) FROM pages) = (SELECT total(page) FROM fine_print)"""
+               AND (SELECT total(id) FROM pages) = (SELECT total(page) FROM fine_print)
+               AND (SELECT total(id) FROM pages) = (SELECT total(page) FROM initials)"""
     ).fetchone()
     return bool(agrees) and is_whole(connection)
 

@@ -1,13 +1,13 @@
 """The work that is sent to the pool. Each task imports what it needs as it runs."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from scanproof.archive.entries import Candidate, PageIndex
 from scanproof.documents.source import Page, Source
 
 
-def index_pages(source: Source, indices: Iterable[int]) -> list[PageIndex]:
+def index_pages(source: Source, indices: Sequence[int]) -> list[PageIndex]:
     from scanproof.archive import indexing
 
     return indexing.index_pages(source, indices)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from scanproof import __version__
-from scanproof.cli import archive, compare, console, decipher, demo, inspect, train
+from scanproof.cli import archive, compare, console, decipher, demo, duplicates, inspect, train
 from scanproof.errors import ScanproofError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -16,6 +16,7 @@ app.command()(archive.add)
 app.command()(archive.verify)
 app.add_typer(archive.app, name="archive")
 app.command()(inspect.inspect)
+app.command()(duplicates.duplicates)
 app.command()(decipher.decipher)
 app.command()(demo.demo)
 app.add_typer(train.app, name="train")

@@ -1,6 +1,6 @@
 """Laying a scan over its original to a fraction of a pixel, without bending an edit away."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -14,7 +14,8 @@ from scanproof.comparison.patches import STEP_PX
 from scanproof.comparison.placement import placements
 from scanproof.comparison.warp import NODE_PX, Scan, Warp
 from scanproof.layout.blankness import is_blank
-from scanproof.layout.ink import halved, paper_level, resized
+from scanproof.layout.flattening import is_evenly_white
+from scanproof.layout.ink import halved
 from scanproof.layout.landmarks import quick_landmarks, thorough_landmarks
 from scanproof.pixels import Array, Grey, Mask, Points, Rect
 
@@ -35,7 +36,7 @@ class Alignment:
 
 
 @dataclass(frozen=True)
-class _Paper:
+class Paper:
     """How freely the sheet may have been deformed."""
 
     patches: int
@@ -52,10 +53,11 @@ class _Fit:
     found: Mask  # for each anchor
 
 
-_FED = _Paper(patches=130, radii=(5, 9), bend_px=12, fold_px=0, rounds=5, complete=0.97)
-_LAID = _Paper(patches=420, radii=(5, 4), bend_px=14, fold_px=0, rounds=9, complete=0.99)
-_HELD = _Paper(patches=420, radii=(14, 14), bend_px=70, fold_px=0, rounds=9, complete=0.99)
-_FOLDED = _Paper(patches=420, radii=(8, 12), bend_px=100, fold_px=11, rounds=5, complete=0.99)
+FED = Paper(patches=130, radii=(5, 9), bend_px=12, fold_px=0, rounds=5, complete=0.97)
+_LAID = Paper(patches=420, radii=(5, 4), bend_px=14, fold_px=0, rounds=9, complete=0.99)
+_HELD = Paper(patches=420, radii=(14, 14), bend_px=70, fold_px=0, rounds=9, complete=0.99)
+CURLED = Paper(patches=200, radii=(14, 12), bend_px=70, fold_px=0, rounds=7, complete=0.97)
+_FOLDED = Paper(patches=420, radii=(8, 12), bend_px=100, fold_px=11, rounds=5, complete=0.99)
 
 
 def align(
@@ -65,15 +67,23 @@ def align(
 
     With `stiff`, a photo is taken to be nearly flat, so that it is not bent to follow moved text.
     """
-    is_flat = _is_evenly_white(scan.level(3))
-    paper = _FED if is_flat else _LAID if stiff else _HELD
-    texture = patches.texture(halved(original.image))
+    guesses = _candidates(original, scan, thorough)
+    paper = FED if is_evenly_white(scan.level(3)) else _LAID if stiff else _HELD
+    return align_from(original.image, scan, guesses, paper)
+
+
+def align_from(
+    original: Grey, scan: Scan, homographies: Iterable[Array], paper: Paper
+) -> Alignment | None:
+    """As `align`, from the caller's own guesses. They are taken until one fits."""
+    is_flat = paper is FED
+    texture = patches.texture(halved(original))
     anchors = patches.anchors(texture, paper.patches)
-    if len(anchors) < _NEARLY_BLANK and is_blank(original.image):
+    if len(anchors) < _NEARLY_BLANK and is_blank(original):
         return None
     best = None
-    for homography in _candidates(original, scan, thorough):
-        fit = _followed(Warp.flat(homography, original.image.shape), texture, anchors, scan, paper)
+    for homography in homographies:
+        fit = _followed(Warp.flat(homography, original.shape), texture, anchors, scan, paper)
         found = fit.found.sum()
         if found >= min(_FEWEST_PATCHES, len(anchors)) and (not best or found > best.found.sum()):
             best = fit
@@ -86,7 +96,7 @@ def align(
     warp = best.warp
     for _ in range(1 if is_flat else 3):
         warp = warp.shifted(
-            _fine_shifts(texture, _texture_through(warp, scan, texture), paper is not _HELD)
+            _fine_shifts(texture, _texture_through(warp, scan, texture), paper in (FED, _LAID))
         )
     return Alignment(warp, int(best.found.sum()) / max(len(anchors), 1), is_flat)
 
@@ -104,16 +114,11 @@ def _candidates(original: Original, scan: Scan, thorough: bool) -> Iterator[Arra
         yield np.diag([scale, scale, 1.0])
 
 
-def _is_evenly_white(small: Grey) -> bool:
-    darker, lighter = np.percentile(paper_level(resized(small, 0.5), 9), [30, 90])
-    return bool(lighter > 200 and darker > 0.955 * lighter)
-
-
 def _texture_through(warp: Warp, scan: Scan, like: Array) -> Array:
     return patches.texture(scan.seen_through(warp, Rect.of(like).scaled(STEP_PX), STEP_PX))
 
 
-def _followed(warp: Warp, texture: Array, anchors: Array, scan: Scan, paper: _Paper) -> _Fit:
+def _followed(warp: Warp, texture: Array, anchors: Array, scan: Scan, paper: Paper) -> _Fit:
     """Bend the warp to the patches that are found, which brings their neighbours into reach."""
     best = _Fit(warp, np.zeros(len(anchors), bool))
     for turn in range(paper.rounds):
@@ -164,7 +169,7 @@ def _lost_together(anchors: Array, found: Mask) -> Array:
     return np.asarray(anchors[~found & (found[neighbours].sum(axis=1) <= 2)])
 
 
-def _bent(warp: Warp, points: Points, offsets: Points, paper: _Paper) -> tuple[Warp, Mask]:
+def _bent(warp: Warp, points: Points, offsets: Points, paper: Paper) -> tuple[Warp, Mask]:
     points, offsets = points * float(STEP_PX), offsets * STEP_PX
     shifts = offsets + warp.shift_at(points + offsets)
     field, believed = fit_bending(points, shifts, paper.bend_px, paper.fold_px, warp.shifts.shape)

@@ -1,13 +1,17 @@
 """Glyphs that look alike become one symbol, and letters that touch or broke are cut afresh."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import cv2
 import numpy as np
 from numba import njit
 
-from scanproof.deciphering.glyphs import ROWS, Glyph, Word, joined
+from scanproof.deciphering.drawing import ROWS
+from scanproof.deciphering.glyphs import Glyph, Word, joined
+from scanproof.deciphering.language import SPACE
 from scanproof.deciphering.mending import Mending, mended
 from scanproof.pixels import Array
 
@@ -22,23 +26,32 @@ class Cipher:
     words: list[list[int]]  # symbols count from 0
     clusters: list[list[Glyph]]
 
+    @property
+    def symbols(self) -> Array:
+        """As the Markov model takes them: from 1, with a space after each word."""
+        return np.array([s for word in self.words for s in (*(n + 1 for n in word), SPACE)])
+
+
+def clustered(words: Sequence[Word]) -> Cipher:
+    glyphs = [glyph for word in words for glyph in word]
+    labels = _labels(_looks(glyphs)).tolist()
+    clusters: list[list[Glyph]] = [[] for _ in range(max(labels) + 1)]
+    for glyph, label in zip(glyphs, labels, strict=True):
+        clusters[label].append(glyph)
+    spans = pairwise(accumulate(map(len, words), initial=0))
+    return Cipher([labels[start:end] for start, end in spans], clusters)
+
 
 def enciphered(words: Sequence[Word], how: Mending) -> Cipher:
+    """As `clustered`, with broken letters mended and touching ones parted."""
     for last in (False, False, True):
-        glyphs = [glyph for word in words for glyph in word]
-        labels = _clustered(_looks(glyphs))
-        if last or not (whole_words := mended(words, labels, how)):
+        cipher = clustered(words)
+        if last or not (whole_words := mended(words, cipher.words, how)):
             break
         words = whole_words
-    sizes = np.bincount(labels)
-    clusters: list[list[Glyph]] = [[] for _ in sizes]
-    for glyph, label in zip(glyphs, labels.tolist(), strict=True):
-        clusters[label].append(glyph)
-    models = _Models(clusters)
-    ends, numbered = np.cumsum([len(word) for word in words]), []
-    for word, own in zip(words, np.split(labels, ends[:-1]), strict=True):
-        numbered.append(_recut(word, own.tolist(), sizes, models))
-    return Cipher(numbered, clusters)
+    sizes, models = np.array(list(map(len, cipher.clusters))), _Models(cipher.clusters)
+    recut = [_recut(*word, sizes, models) for word in zip(words, cipher.words, strict=True)]
+    return Cipher(recut, cipher.clusters)
 
 
 def _recut(word: Word, labels: list[int], sizes: Array, models: "_Models") -> list[int]:
@@ -72,25 +85,40 @@ def _soft(image: Array) -> Array:
 
 
 def _looks(glyphs: Sequence[Glyph]) -> Array:
-    """Each centred on its ink, since a baseline is only known to a pixel or so."""
-    looks = np.zeros((len(glyphs), ROWS, _COLUMNS), np.float32)
-    for look, glyph in zip(looks, glyphs, strict=True):
-        moments = cv2.moments(glyph.image)
-        x, y = (moments[name] / (moments["m00"] + 1e-6) for name in ("m10", "m01"))
-        move = np.array([[1, 0, _COLUMNS / 2 - x], [0, 1, 0.85 * (ROWS / 2 - y)]])
-        look[:] = _soft(cv2.warpAffine(glyph.image, move, (_COLUMNS, ROWS)))
-    flat = looks.reshape(len(glyphs), -1)
-    return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))
+    strip = np.concatenate([glyph.image for glyph in glyphs], axis=1)
+    ends = np.cumsum([0, *(glyph.image.shape[1] for glyph in glyphs)])
+    flat = _soft(_centred(strip, ends).reshape(-1, _COLUMNS)).reshape(len(glyphs), -1)
+    return np.asarray(flat / (np.sqrt(np.einsum("ij,ij->i", flat, flat))[:, None] + 1e-6))
 
 
-def _clustered(looks: Array) -> Array:
+@njit(cache=True, fastmath=True)
+def _centred(strip: Array, ends: Array) -> Array:
+    """Each glyph on its ink, since a baseline is only known to a pixel or so."""
+    looks = np.zeros((len(ends) - 1, ROWS, _COLUMNS), np.float32)
+    for index, look in enumerate(looks):
+        glyph = strip[:, ends[index] : ends[index + 1]]
+        mass, xs, ys = 1e-6, 0.0, 0.0
+        for (y, x), ink in np.ndenumerate(glyph):
+            mass, xs, ys = mass + ink, xs + ink * x, ys + ink * y
+        dx, dy = _COLUMNS / 2 - xs / mass, 0.85 * (ROWS / 2 - ys / mass)
+        across, down = math.floor(dx), math.floor(dy)
+        right, low = dx - across, dy - down
+        for (y, x), ink in np.ndenumerate(glyph):
+            row, column = y + down, x + across
+            if ink and 0 <= row < ROWS - 1 and 0 <= column < _COLUMNS - 1:
+                look[row, column] += ink * (1 - low) * (1 - right)
+                look[row, column + 1] += ink * (1 - low) * right
+                look[row + 1, column] += ink * low * (1 - right)
+                look[row + 1, column + 1] += ink * low * right
+    return looks
+
+
+def _labels(looks: Array) -> Array:
     """Leaders first, and then twice to the nearest mean, which joins what noise had parted."""
     labels = _followers(looks, 1 - _ALIKE / 2)
     for _ in range(2):
         sizes = np.bincount(labels)
-        means = np.zeros((len(sizes), looks.shape[1]), np.float32)
-        np.add.at(means, labels, looks)
-        means = means[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
+        means = _sums(looks, labels)[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
         means /= np.linalg.norm(means, axis=1, keepdims=True) + 1e-6
         merged = _followers(means, 1 - _ALIKE / 4)
         likeness = looks @ means.T
@@ -100,13 +128,31 @@ def _clustered(looks: Array) -> Array:
     return np.asarray(np.unique(labels, return_inverse=True)[1])
 
 
+@njit(cache=True, fastmath=True)
+def _sums(looks: Array, labels: Array) -> Array:
+    sums = np.zeros((labels.max() + 1, looks.shape[1]), np.float32)
+    for index, label in enumerate(labels):
+        for at in range(looks.shape[1]):
+            sums[label, at] += looks[index, at]
+    return sums
+
+
+@njit(cache=True, fastmath=True)
 def _followers(looks: Array, least: float) -> Array:
-    labels, left = np.zeros(len(looks), np.int64), np.arange(len(looks))
-    leader = 0
-    while len(left):
-        follows = looks[left] @ looks[left[0]] >= least
-        follows[0] = True
-        labels[left[follows]], left, leader = leader, left[~follows], leader + 1
+    """Each follows the first leader that is like it, or else becomes one."""
+    labels, leaders, count = np.zeros(len(looks), np.int64), np.zeros(len(looks), np.int64), 0
+    for index in range(len(looks)):
+        label = 0
+        while label < count:
+            leader, likeness = leaders[label], np.float32(0)
+            for at in range(looks.shape[1]):
+                likeness += looks[index, at] * looks[leader, at]
+            if likeness >= least:
+                break
+            label += 1
+        if label == count:
+            leaders[count], count = index, count + 1
+        labels[index] = label
     return labels
 
 

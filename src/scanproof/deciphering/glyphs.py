@@ -1,20 +1,18 @@
 """The letters of a line, each drawn at one size on one baseline, and the spaces between them."""
 
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
-import cv2
 import numpy as np
+from numba import njit
 
-from scanproof.deciphering.lines import Line
-from scanproof.documents.jbig2.text_regions import Placed, paint
-from scanproof.pixels import Array, Rect
+from scanproof.deciphering.drawing import ROWS, X_HEIGHT_PX, drawn
+from scanproof.deciphering.lines import Line, lines_of
+from scanproof.deciphering.pieces import Pieces
+from scanproof.pixels import Array
 
-X_HEIGHT_PX, ROWS, BASELINE_ROW = 10, 26, 19  # of a drawn glyph
 
-
-@dataclass(frozen=True)
-class Glyph:
+class Glyph(NamedTuple):
     image: Array  # [ROWS, its width], from 0 to 1
     left: float  # this and the next three in x-heights; heights are above the baseline
     right: float
@@ -27,32 +25,37 @@ class Glyph:
 Word = list[Glyph]
 
 
-def words_of(line: Line) -> tuple[list[Word], bool]:
+def lines_of_words(pieces: Pieces) -> list[list[Word]]:
+    """A word that was hyphenated is joined on its first line."""
+    lines: list[list[Word]] = []
+    is_open = False
+    for line in lines_of(pieces.boxes):
+        words, ends_in_hyphen = _words_of(pieces, line)
+        if is_open and words:
+            lines[-1][-1] = lines[-1][-1] + words.pop(0)
+        lines += [words] if words else []
+        is_open = ends_in_hyphen and bool(words)
+    return lines
+
+
+def _words_of(pieces: Pieces, line: Line) -> tuple[list[Word], bool]:
     """Without punctuation; and whether a hyphen carries the last word over to the next line."""
-    glyphs, parted = [], set()
-    ends_in_hyphen = False
-    for group, baseline in _stacks(line):
-        top, bottom = (
-            (baseline - y) / line.x_height_px for y in Rect.around(p.box for p in group)[1::2]
-        )
-        tallest = max(group, key=lambda piece: piece.box.height).box
-        height, width = tallest.height / line.x_height_px, tallest.width / line.x_height_px
-        is_over_a_dot = (
-            len(group) > 1 and baseline - tallest.bottom > 0.25 * line.x_height_px and height > 0.7
-        )
-        is_comma = top < 0.55 or bottom > 0.55 or (baseline - tallest.top) < 0.55 * line.x_height_px
-        is_broken = len(group) > 1 and width > 0.6 and top > 0.8 and bottom < 0.2 and top < 1.3
-        if is_broken or (height > 0.68 and not (is_comma or is_over_a_dot)):
-            glyphs.append(_drawn(group, baseline, line.x_height_px))
-            ends_in_hyphen = False
-        elif max(height, width) > 0.25:
-            is_dash = width > 1.3 * height and 0.15 < bottom < 0.7
-            ends_in_hyphen = is_dash and width < 1.1
-            if is_dash or (height > 0.35 and (bottom > 0.55 or bottom < -0.15)):
-                parted.add(len(glyphs))
-    gaps = np.array([b.left - a.right for a, b in pairwise(glyphs)])
-    parted |= set((np.flatnonzero(gaps > _space(gaps)) + 1).tolist())
-    cuts = sorted({0, len(glyphs), *parted})
+    boxes, x_height = pieces.boxes[line.pieces], line.x_height_px
+    firsts = _stacks(boxes, line.baselines, x_height)
+    stacks, edges, marks, parted, ends_in_hyphen = _letters(boxes, firsts, line.baselines, x_height)
+    strip, ends, holes = drawn(
+        boxes, pieces.starts[line.pieces], pieces.pixels, stacks, line.baselines, x_height
+    )
+    facts = zip(
+        pairwise(ends.tolist()), edges.tolist(), marks.tolist(), holes.tolist(), strict=True
+    )
+    glyphs = [
+        Glyph(strip[:, a:b], left, right, top, bottom, has_mark, count)
+        for (a, b), (left, right, top, bottom), has_mark, count in facts
+    ]
+    gaps = edges[1:, 0] - edges[:-1, 1]
+    parted[1 : len(glyphs)] |= gaps > _space(gaps)
+    cuts = sorted({0, len(glyphs), *np.flatnonzero(parted).tolist()})
     return [glyphs[a:b] for a, b in pairwise(cuts)], ends_in_hyphen
 
 
@@ -72,52 +75,68 @@ def _space(gaps: Array) -> float:
     """Between the gaps inside words and the spaces, which are alike along a justified line."""
     if len(gaps) < 12:
         return 0.45
-    inside, between = np.median(gaps), np.percentile(gaps, 91)
-    return float(inside + np.clip(0.45 * (between - inside), 0.2, 0.45))
+    places = np.array([0.5, 0.91]) * (len(gaps) - 1)
+    inside, between = np.interp(places, np.arange(len(gaps)), np.sort(gaps)).tolist()
+    return float(inside + min(max(0.45 * (between - inside), 0.2), 0.45))
 
 
-def _stacks(line: Line) -> list[tuple[list[Placed], float]]:
-    """Pieces that lie above each other are one glyph."""
-    stacks: list[tuple[list[Placed], float]] = []
-    spans: list[tuple[int, int]] = []
-    for piece, baseline in zip(line.pieces, line.baselines.tolist(), strict=True):
-        left, right = piece.box.left, piece.box.right
-        if spans and min(right, spans[-1][1]) - left > 0.55 * min(
-            right - left, spans[-1][1] - spans[-1][0]
-        ):
-            last = max((p.box for p in stacks[-1][0]), key=lambda box: box.height)
-            # An f leans over its neighbour, and a comma tucks under an r or a y.
-            is_tucked = (
-                piece.box.top > baseline - 0.5 * line.x_height_px
-                and right > spans[-1][1]
-                and last.height > 0.7 * line.x_height_px
-            )
-            if min(last.height, piece.box.height) < 0.85 * line.x_height_px and not is_tucked:
-                stacks[-1][0].append(piece)
-                spans[-1] = spans[-1][0], max(right, spans[-1][1])
-                continue
-        stacks.append(([piece], baseline))
-        spans.append((left, right))
-    return stacks
+@njit(cache=True)
+def _stacks(boxes: Array, baselines: Array, x_height: float) -> Array:
+    """Pieces that lie above each other are one glyph. Gives the bounds between stacks."""
+    firsts, count = np.zeros(len(boxes) + 1, np.int64), 0
+    start = end = tallest = 0
+    for index in range(len(boxes)):
+        left, top, right, bottom = boxes[index]
+        overlaps = count > 0 and min(right, end) - left > 0.55 * min(right - left, end - start)
+        # An f leans over its neighbour, and a comma tucks under an r or a y.
+        is_low = top > baselines[index] - 0.5 * x_height
+        is_tucked = is_low and right > end and tallest > 0.7 * x_height
+        if overlaps and min(tallest, bottom - top) < 0.85 * x_height and not is_tucked:
+            end, tallest = max(right, end), max(tallest, bottom - top)
+        else:
+            firsts[count], count = index, count + 1
+            start, end, tallest = left, right, bottom - top
+    firsts[count] = len(boxes)
+    return firsts[: count + 1]
 
 
-def _drawn(group: list[Placed], baseline: float, x_height_px: float) -> Glyph:
-    box, scale = Rect.around(piece.box for piece in group), x_height_px / X_HEIGHT_PX
-    top = round(baseline - BASELINE_ROW * scale)
-    canvas = np.zeros((round(ROWS * scale), box.width), np.uint8)
-    for piece in group:
-        paint(canvas, Placed(piece.box.shifted(-box.left, -top), piece.bitmap), 0)
-    outlines, nesting = cv2.findContours(canvas, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    holes = sum(
-        nesting[0, n, 3] >= 0 and cv2.contourArea(outline) > 0.02 * x_height_px**2
-        for n, outline in enumerate(outlines)
-    )
-    size = max(round(box.width / scale), 1), ROWS
-    image = cv2.resize(canvas.astype(np.float32), size, interpolation=cv2.INTER_AREA)
-    body = max((piece.box for piece in group), key=lambda own: own.height)
-    has_mark = any(
-        p.box.bottom <= body.top + 1 and baseline - p.box.top > 1.15 * x_height_px for p in group
-    )
-    edges = box.left, box.right, baseline - box.top, baseline - box.bottom
-    left, right, highest, lowest = (edge / x_height_px for edge in edges)
-    return Glyph(image, left, right, highest, lowest, has_mark, int(holes))
+@njit(cache=True)
+def _letters(
+    boxes: Array, firsts: Array, baselines: Array, x_height: float
+) -> tuple[Array, Array, Array, Array, bool]:
+    """The stacks that are letters: their pieces, edges and marks, and where punctuation parts."""
+    most = len(firsts)
+    stacks, edges = np.zeros((most, 2), np.int64), np.zeros((most, 4))
+    marks, parted = np.zeros(most, np.bool_), np.zeros(most, np.bool_)
+    count, ends_in_hyphen = 0, False
+    for stack in range(most - 1):
+        first, last = firsts[stack], firsts[stack + 1]
+        base, body = baselines[first], first
+        right, top, bottom = 0.0, -np.inf, np.inf
+        for n in range(first, last):
+            if boxes[n, 3] - boxes[n, 1] > boxes[body, 3] - boxes[body, 1]:
+                body = n
+            right = max(right, boxes[n, 2] / x_height) if n > first else boxes[n, 2] / x_height
+            top = max(top, (base - boxes[n, 1]) / x_height)
+            bottom = min(bottom, (base - boxes[n, 3]) / x_height)
+        body_top, body_bottom = (
+            (base - boxes[body, 1]) / x_height,
+            (base - boxes[body, 3]) / x_height,
+        )
+        height, width = body_top - body_bottom, (boxes[body, 2] - boxes[body, 0]) / x_height
+        is_over_a_dot = last > first + 1 and body_bottom > 0.25 and height > 0.7
+        is_comma = bottom > 0.55 or body_top < 0.55
+        is_broken = last > first + 1 and width > 0.6 and 0.8 < top < 1.3 and bottom < 0.2
+        if is_broken or (height > 0.68 and not (is_comma or is_over_a_dot)):
+            stacks[count, 0], stacks[count, 1] = first, last
+            edges[count, 0], edges[count, 1] = boxes[first, 0] / x_height, right
+            edges[count, 2], edges[count, 3] = top, bottom
+            for n in range(first, last):
+                is_high = base - boxes[n, 1] > 1.15 * x_height
+                marks[count] |= is_high and boxes[n, 3] <= boxes[body, 1] + 1
+            count, ends_in_hyphen = count + 1, False
+        elif max(height, width) > 0.25:
+            is_dash = width > 1.3 * height and 0.15 < bottom < 0.7
+            ends_in_hyphen = is_dash and width < 1.1
+            parted[count] |= is_dash or (height > 0.35 and (bottom > 0.55 or bottom < -0.15))
+    return stacks[:count], edges[:count], marks[:count], parted, ends_in_hyphen

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numba import njit
 
-from scanproof.documents.jbig2.text_regions import Placed
 from scanproof.pixels import Array
 
 _SKEWS = np.tan(np.radians(np.arange(-5, 5.01, 0.1)))
+_NEIGHBOURS = np.arange(-7, 8)
 # In x-heights.
 _GUTTER = 1.3
 _SHORTEST_COLUMN = 12
@@ -18,13 +18,13 @@ _SHORTEST_COLUMN = 12
 
 @dataclass(frozen=True)
 class Line:
-    pieces: list[Placed]  # from left to right
+    pieces: Array  # their numbers, from left to right
     baselines: Array  # the y under each of them
     x_height_px: float
 
 
-def lines_of(pieces: list[Placed]) -> list[Line]:
-    boxes = np.array([piece.box for piece in pieces], float).reshape(-1, 4)
+def lines_of(boxes: Array) -> list[Line]:
+    boxes = boxes.astype(float)
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     if not (x_height := _x_height(heights[(heights >= 7) & (widths < 3 * heights)])):
         return []
@@ -39,10 +39,7 @@ def lines_of(pieces: list[Placed]) -> list[Line]:
     ]
     small = np.flatnonzero(heights <= 0.7 * x_height)
     owners = _nearest_rows(level, rows, small, x_height)
-    return [
-        _line(pieces, boxes, row, small[owners == number], x_height)
-        for number, row in enumerate(rows)
-    ]
+    return [_line(boxes, row, small[owners == n], x_height) for n, row in enumerate(rows)]
 
 
 def _x_height(heights: Array) -> float | None:
@@ -83,21 +80,27 @@ def _blocks(level: Array, members: Array, x_height: float) -> Iterator[Array]:
 
 
 def _rows(level: Array, block: Array, x_height: float) -> list[Array]:
-    """Each letter continues the row whose last few letters it is level with, so rows may curve."""
-    rows: list[list[int]] = []
-    middles: list[float] = []
     ordered = block[np.argsort(level[block, 0], kind="stable")]
-    for index, (_, top, _, bottom) in zip(ordered.tolist(), level[ordered].tolist(), strict=True):
-        own = (top + bottom) / 2
-        distances = [abs(own - middle) for middle in middles]
-        if distances and min(distances) < 0.85 * x_height:
-            row = distances.index(min(distances))
-            rows[row].append(index)
-            middles[row] += (own - middles[row]) / min(len(rows[row]), 6)
-        else:
-            rows.append([index])
-            middles.append(own)
-    return sorted(map(np.array, rows), key=lambda row: np.median(level[row, 3]))
+    middles = (level[ordered, 1] + level[ordered, 3]) / 2
+    numbers = _row_numbers(middles, 0.85 * x_height)
+    heights = np.bincount(numbers, middles) / np.bincount(numbers)
+    return [ordered[numbers == number] for number in np.argsort(heights, kind="stable")]
+
+
+@njit(cache=True)
+def _row_numbers(middles: Array, reach: float) -> Array:
+    """Each letter continues the row whose last few letters it is level with, so rows may curve."""
+    numbers, lengths = np.zeros(len(middles), np.int64), np.zeros(len(middles), np.int64)
+    levels, count = np.zeros(len(middles)), 0
+    for index, own in enumerate(middles):
+        row, nearest = count, reach
+        for other in range(count):
+            if abs(own - levels[other]) < nearest:
+                row, nearest = other, abs(own - levels[other])
+        numbers[index], count = row, max(count, row + 1)
+        lengths[row] += 1
+        levels[row] += (own - levels[row]) / min(lengths[row], 6)
+    return numbers
 
 
 def _nearest_rows(level: Array, rows: list[Array], small: Array, x_height: float) -> Array:
@@ -110,18 +113,18 @@ def _nearest_rows(level: Array, rows: list[Array], small: Array, x_height: float
     return np.where(distances[:, 0] < 1.35, numbers[nearest[:, 0]], -1)
 
 
-def _line(pieces: list[Placed], boxes: Array, row: Array, small: Array, x_height: float) -> Line:
+def _line(boxes: Array, row: Array, small: Array, x_height: float) -> Line:
     xs, bottoms = (boxes[row, 0] + boxes[row, 2]) / 2, boxes[row, 3]
-    slope = np.polyfit(xs, bottoms, 1)[0] if len(row) > 15 and np.ptp(xs) else 0
+    across = xs - xs.mean()
+    slope = across @ bottoms / (across @ across + 1e-9) if len(row) > 15 else 0
     # Most letters stand on the line, and the others hang below it.
-    near = sliding_window_view(np.pad(bottoms - slope * xs, 7, "reflect"), 15)
+    steps = np.abs(np.arange(len(row))[:, None] + _NEIGHBOURS) % max(2 * len(row) - 2, 1)
+    near = (bottoms - slope * xs)[np.minimum(steps, 2 * len(row) - 2 - steps)]
     baseline = np.sort(near, axis=1)[:, 6] + slope * xs
-    above = np.sort(baseline - boxes[row, 1])
-    own = float(np.median(above[: len(above) // 2 + 1]))
+    own = float(np.sort(baseline - boxes[row, 1])[len(row) // 4])
     is_other_size = len(row) > 15 and 0.6 < own / x_height < 0.9
     members = np.concatenate([row, small])
     members = members[np.argsort(boxes[members, 0], kind="stable")]
-    under = np.interp(
-        (boxes[members, 0] + boxes[members, 2]) / 2, np.sort(xs), baseline[np.argsort(xs)]
-    )
-    return Line([pieces[index] for index in members], under, own if is_other_size else x_height)
+    order = np.argsort(xs)
+    under = np.interp((boxes[members, 0] + boxes[members, 2]) / 2, xs[order], baseline[order])
+    return Line(members, under, own if is_other_size else x_height)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from scanproof.deciphering.glyphs import Glyph, Word, joined
-from scanproof.pixels import Array
 
 # In x-heights.
 _WIDEST, _WIDEST_LOW = 1.4, 2.0  # an h, and an m
@@ -23,15 +22,13 @@ class Mending(NamedTuple):
 GENTLE, FORCEFUL = Mending(0.2, 0.25), Mending(0.32, 0.13)
 
 
-def mended(words: Sequence[Word], labels: Array, how: Mending) -> list[Word] | None:
+def mended(words: Sequence[Word], numbered: list[list[int]], how: Mending) -> list[Word] | None:
     """None if no letters are broken often enough to tell."""
-    numbered = np.split(labels, np.cumsum([len(word) for word in words])[:-1])
+    labels = np.concatenate(numbered)
     pairs: Counter[tuple[int, int]] = Counter()
     for word, own in zip(words, numbered, strict=True):
         pairs.update(
-            pair
-            for n, pair in enumerate(pairwise(own.tolist()))
-            if _may_join(word[n], word[n + 1], how)
+            pair for n, pair in enumerate(pairwise(own)) if _may_join(word[n], word[n + 1], how)
         )
     uses, bound = np.bincount(labels), np.zeros(labels.max() + 1)
     for (_, second), count in pairs.items():
@@ -45,7 +42,7 @@ def mended(words: Sequence[Word], labels: Array, how: Mending) -> list[Word] | N
     whole = []
     for word, own in zip(words, numbered, strict=True):
         glyphs = word[:1]
-        for glyph, pair in zip(word[1:], pairwise(own.tolist()), strict=True):
+        for glyph, pair in zip(word[1:], pairwise(own), strict=True):
             if pair in halves and _may_join(glyphs[-1], glyph, how):
                 glyphs[-1] = joined([glyphs[-1], glyph])
             else:

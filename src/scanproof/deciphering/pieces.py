@@ -1,10 +1,13 @@
 """A page as separate pieces of ink: JBIG2's own symbols where it has them, else its components."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 import pikepdf
+from numba import njit
 
 from scanproof.documents import pdf, reading
 from scanproof.documents.formats import Format, format_of
@@ -13,33 +16,99 @@ from scanproof.documents.jbig2.reader import Jbig2Error
 from scanproof.documents.jbig2.text_regions import Placed
 from scanproof.documents.pdf_objects import painted_on
 from scanproof.documents.source import Page
-from scanproof.layout.ink import dark_ink, square
-from scanproof.pixels import Grey, Rect
+from scanproof.layout.ink import square
+from scanproof.pixels import Array, Grey, Mask, Rect
 
-_DRAWN_PIXELS = round(8.5 * 11 * 300**2)
+DRAWN_PIXELS = round(8.5 * 11 * 300**2)
 _FEWEST_PIXELS = 6
 _MOST_PIECES = 30_000  # the largest; a halftone has more
 
 
-def pieces_of(page: Page) -> list[Placed]:
+class Pieces(NamedTuple):
+    """Flat arrays, since a page has thousands and compiled loops go through them."""
+
+    boxes: Array  # [piece, (left, top, right, bottom)]
+    starts: Array  # of each one's rows in `pixels`
+    pixels: Array  # 1 is black
+
+    @classmethod
+    def of(cls, placed: Sequence[Placed]) -> "Pieces":
+        boxes = np.array([piece.box for piece in placed], np.int64).reshape(-1, 4)
+        bitmaps = [np.zeros(0, np.uint8), *(piece.bitmap.ravel() for piece in placed)]
+        return cls(boxes, _starts(boxes), np.concatenate(bitmaps).astype(np.uint8))
+
+    def turned(self, turns: int) -> "Pieces":
+        """By quarters, anticlockwise."""
+        placed = []
+        for edges, start in zip(self.boxes.tolist(), self.starts.tolist(), strict=False):
+            box = Rect(*edges)
+            bitmap = self.pixels[start : start + box.area].reshape(box.height, box.width)
+            for _ in range(turns):
+                box = Rect(box.top, -box.right, box.bottom, -box.left)
+            placed.append(Placed(box, np.rot90(bitmap, turns)))
+        return Pieces.of(placed)
+
+
+def pieces_of(page: Page, picture: Grey | None = None) -> Pieces:
+    """`picture` saves drawing the page again."""
     stored = _jbig2_symbols(page) if format_of(page.source.path) is Format.PDF else None
-    return stored or components_of(reading.render(page, pixels=_DRAWN_PIXELS))
+    if stored:
+        return Pieces.of(stored)
+    return _components(reading.render(page, pixels=DRAWN_PIXELS) if picture is None else picture)
 
 
-def components_of(page: Grey) -> list[Placed]:
-    if np.isin(page[::7, ::7], (0, 255)).all():
-        ink = page < 128
-    else:
-        darkness = dark_ink(page, 41)
-        ink = (darkness > 50) & (darkness > cv2.dilate(darkness, square(9)) // 2)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
-    largest = np.argsort(-stats[1:, 4], kind="stable")[:_MOST_PIECES] + 1
-    pieces = []
-    for label in np.sort(largest[stats[largest, 4] >= _FEWEST_PIXELS]).tolist():
-        box = Rect.sized(*stats[label, :4].tolist())
-        if box.area < page.size / 50:
-            pieces.append(Placed(box, (labels[box.window] == label).view(np.uint8)))
-    return pieces
+def _components(page: Grey) -> Pieces:
+    sample = page[::7, ::7]
+    ink = page < 128 if ((sample == 0) | (sample == 255)).all() else _ink(page)
+    count, labels = cv2.connectedComponents(ink.view(np.uint8))
+    boxes, sizes = _measured(labels, count)
+    largest = np.argsort(-sizes, kind="stable")[:_MOST_PIECES]
+    kept = np.sort(largest[sizes[largest] >= _FEWEST_PIXELS])
+    kept = kept[(boxes[kept, 2:] - boxes[kept, :2]).prod(1) < page.size / 50]
+    starts = _starts(boxes[kept])
+    return Pieces(boxes[kept], starts, _cut_out(labels, kept, boxes, starts))
+
+
+def _ink(page: Grey) -> Mask:
+    """What is more than half as dark as the darkest nearby, whatever the light."""
+    small = page[::4, ::4]
+    paper = cv2.dilate(small, square(3))
+    paper = cv2.morphologyEx(paper, cv2.MORPH_CLOSE, square(9))
+    darkest = cv2.erode(page, square(9))[::4, ::4]
+    bar = cv2.min(
+        cv2.addWeighted(paper, 0.5, darkest, 0.5, 0), cv2.convertScaleAbs(paper, alpha=0.8)
+    )
+    return np.asarray(page < cv2.resize(bar, page.shape[::-1]))
+
+
+def _starts(boxes: Array) -> Array:
+    return np.concatenate([[0], (boxes[:, 2:] - boxes[:, :2]).prod(1).cumsum()])
+
+
+@njit(cache=True)
+def _measured(labels: Array, count: int) -> tuple[Array, Array]:
+    """Each label's box and pixels. OpenCV's own statistics take three times as long."""
+    boxes, sizes = np.zeros((count, 4), np.int64), np.zeros(count, np.int64)
+    boxes[:, :2] = labels.size
+    for y in range(labels.shape[0]):
+        for x in range(labels.shape[1]):
+            label = labels[y, x]
+            if label:
+                boxes[label, 0], boxes[label, 1] = min(boxes[label, 0], x), min(boxes[label, 1], y)
+                boxes[label, 2], boxes[label, 3] = max(boxes[label, 2], x + 1), y + 1
+                sizes[label] += 1
+    return boxes, sizes
+
+
+@njit(cache=True)
+def _cut_out(labels: Array, kept: Array, boxes: Array, starts: Array) -> Array:
+    pixels, at = np.empty(starts[-1], np.uint8), 0
+    for label in kept:
+        for y in range(boxes[label, 1], boxes[label, 3]):
+            for x in range(boxes[label, 0], boxes[label, 2]):
+                pixels[at] = labels[y, x] == label
+                at += 1
+    return pixels
 
 
 def _jbig2_symbols(page: Page) -> list[Placed] | None:

@@ -32,29 +32,26 @@ _CAPITALS = 0.12
 _ANYTHING = 2e-4  # a broken or italic letter may look like no letter at all
 
 
-def prior(clusters: Sequence[Sequence[Glyph]], language: Language) -> Array:
-    """[symbol, letter]; 1 for the letter that fits a symbol best."""
-    seen = np.array(
-        [
-            np.mean(
-                [
-                    (g.top, g.bottom, g.right - g.left, g.has_mark, min(g.holes, 2))
-                    for g in own[:20]
-                ],
-                0,
-            )
-            for own in clusters
-        ]
-    )
+def priors(clusters: Sequence[Sequence[Glyph]], languages: Sequence[Language]) -> list[Array]:
+    """[symbol, letter] for each language, the space first; 1 for the letter that fits best."""
     sizes = np.array([len(own) for own in clusters])
+    sampled = np.minimum(sizes, 20)
+    measures = [
+        (g.top, g.bottom, g.right - g.left, g.has_mark, min(g.holes, 2))
+        for own in clusters
+        for g in own[:20]
+    ]
+    seen = np.add.reduceat(np.array(measures), sampled.cumsum() - sampled) / sampled[:, None]
     # Typefaces differ in how wide they run and how far their ascenders reach.
     is_low, is_tall = seen[:, 0] < 1.15, (seen[:, 0] > 1.35) & (seen[:, 3] < 0.5)
     if is_low.any() and is_tall.any():
         seen[:, 2] *= 0.97 / np.median(np.repeat(seen[is_low, 2], sizes[is_low]))
         ascender = np.median(np.repeat(seen[is_tall, 0], sizes[is_tall]))
         seen[:, 0] = 1 + (seen[:, 0] - 1) * 0.55 / (ascender - 1)
-    fits = np.column_stack([_fit(seen, letter) for letter in language.alphabet]) + _ANYTHING
-    return np.asarray(fits / fits.max(1, keepdims=True))
+    letters = {letter for language in languages for letter in language.alphabet}
+    fits = {letter: np.append(1, _fit(seen, letter) + _ANYTHING) for letter in letters}
+    tables = [np.column_stack([fits[letter] for letter in own.alphabet]) for own in languages]
+    return [table / table.max(1, keepdims=True) for table in tables]
 
 
 def _fit(seen: Array, letter: str) -> Array:

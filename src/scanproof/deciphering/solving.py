@@ -16,13 +16,19 @@ _FREQUENT = 12  # uses; the model is sure enough of such a symbol that few lette
 Readings = Mapping[int, Mapping[str, float]]  # for a symbol, what else it may be, with a log prior
 
 
-def by_shape_and_model(symbols: Array, prior: Array, language: Language) -> markov.Key:
+def by_shape_and_model(
+    symbols: Array, prior: Array, language: Language, rounds: int = 25
+) -> markov.Key:
+    key = first_guess(symbols, prior, language, rounds=6)
+    return markov.learnt(_led(symbols), key.chances + 1e-3, prior, language.trigrams, rounds, 8)
+
+
+def first_guess(symbols: Array, prior: Array, language: Language, rounds: int) -> markov.Key:
     """A letter has many symbols here, so the binomial only rules out letters that are too rare."""
     seen = np.bincount(symbols, minlength=len(prior))[:, None]
     binomial = markov.binomial_start(symbols, len(prior), language) ** 0.1 + 0.01
     start = language.frequencies * np.where(seen > len(symbols) * language.frequencies, binomial, 1)
-    key = markov.learnt(_led(symbols), start, prior, language.bigrams, 6, 14)
-    return markov.learnt(_led(symbols), key.chances + 1e-3, prior, language.trigrams, 25, 8)
+    return markov.learnt(_led(symbols), start, prior, language.bigrams, rounds, 14)
 
 
 def by_model(symbols: Array, language: Language, *, trigrams: bool = True) -> markov.Key:

@@ -8,12 +8,11 @@ import numpy as np
 
 from scanproof.deciphering import clustering, glyphs, shapes, solving
 from scanproof.deciphering.clustering import Cipher
-from scanproof.deciphering.language import SPACE, Language
-from scanproof.deciphering.lines import lines_of
+from scanproof.deciphering.language import Language
 from scanproof.deciphering.mending import FORCEFUL, GENTLE, Mending
+from scanproof.deciphering.pieces import Pieces
 from scanproof.deciphering.spelling import Speller
-from scanproof.documents.jbig2.text_regions import Placed
-from scanproof.pixels import Array, Rect
+from scanproof.pixels import Array
 
 _FEWEST_GLYPHS = 20
 _FEWEST_WORDS = 30  # different ones; any key makes a few
@@ -37,12 +36,12 @@ class Reading:
         return sum(flags) / max(len(flags), _FEWEST_WORDS)
 
 
-def deciphered(pages: Sequence[list[Placed]], languages: Sequence[Language]) -> Reading:
+def deciphered(pages: Sequence[Pieces], languages: Sequence[Language]) -> Reading:
     """In the likeliest of `languages`. Pages that read badly are tried turned, and mended more."""
     best, upright = _read(pages, languages, GENTLE), pages
     for turns in (2, 1, 3):
         if best.known_words() < READABLE:
-            turned = [[_turned(piece, turns) for piece in page] for page in pages]
+            turned = [page.turned(turns) for page in pages]
             if (
                 other := _read(turned, languages, GENTLE)
             ).known_words() > best.known_words() + 0.15:
@@ -53,25 +52,14 @@ def deciphered(pages: Sequence[list[Placed]], languages: Sequence[Language]) -> 
     return best
 
 
-def _turned(piece: Placed, turns: int) -> Placed:
-    box = piece.box
-    for _ in range(turns):
-        box = Rect(box.top, -box.right, box.bottom, -box.left)
-    return Placed(box, np.rot90(piece.bitmap, turns))
-
-
-def _read(pages: Sequence[list[Placed]], languages: Sequence[Language], how: Mending) -> Reading:
-    laid_out = [_lines_of_words(pieces) for pieces in pages]
+def _read(pages: Sequence[Pieces], languages: Sequence[Language], how: Mending) -> Reading:
+    laid_out = [glyphs.lines_of_words(pieces) for pieces in pages]
     words = [word for page in laid_out for line in page for word in line]
     if sum(map(len, words)) < _FEWEST_GLYPHS:
         return Reading([""] * len(pages), None, [[] for _ in pages])
     cipher = clustering.enciphered(words, how)
-    symbols = np.array([s for word in cipher.words for s in (*(n + 1 for n in word), SPACE)])
-    tried = []
-    for language in languages:
-        prior = np.vstack(
-            [np.ones(len(language.alphabet)), shapes.prior(cipher.clusters, language)]
-        )
+    symbols, tried = cipher.symbols, []
+    for prior, language in zip(shapes.priors(cipher.clusters, languages), languages, strict=True):
         tried.append((solving.by_shape_and_model(symbols, prior, language), prior, language))
     key, prior, language = max(tried, key=lambda attempt: attempt[0].log_likelihood)
     reading = solving.by_words(
@@ -96,19 +84,6 @@ def _read(pages: Sequence[list[Placed]], languages: Sequence[Language], how: Men
         for page in numbered
     ]
     return Reading(texts, language, known)
-
-
-def _lines_of_words(pieces: list[Placed]) -> list[list[glyphs.Word]]:
-    """A word that was hyphenated is joined on its first line."""
-    lines: list[list[glyphs.Word]] = []
-    is_open = False
-    for line in lines_of(pieces):
-        words, ends_in_hyphen = glyphs.words_of(line)
-        if is_open and words:
-            lines[-1][-1] = lines[-1][-1] + words.pop(0)
-        lines += [words] if words else []
-        is_open = ends_in_hyphen and bool(words)
-    return lines
 
 
 def _other_readings(cipher: Cipher, symbols: Array, language: Language) -> solving.Readings:

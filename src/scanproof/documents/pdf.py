@@ -69,6 +69,16 @@ def render_each(
                 yield _drawn(loaded, _scale(source, loaded, pixels), colour)
 
 
+def texts(source: Source, indices: Iterable[int]) -> list[str]:
+    with opened(source) as document:
+        return [_text(document, index) for index in indices]
+
+
+def _text(document: pdfium.PdfDocument, index: int) -> str:
+    with closing(document[index]) as loaded:
+        return str(loaded.get_textpage().get_text_range())
+
+
 def pixel_size(source: Source, loaded: pdfium.PdfPage, pixels: int) -> tuple[int, int]:
     """The width and height that `render_each` gives the page."""
     width, height = (math.ceil(side * _scale(source, loaded, pixels)) for side in loaded.get_size())

@@ -1,7 +1,7 @@
 """Opening a file of any accepted format, and drawing its pages one at a time."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from scanproof import limits
@@ -57,6 +57,13 @@ def render_each(
     from scanproof.documents import images
 
     return (images.render(Page(source, index), colour=colour) for index in indices)
+
+
+def texts(source: Source, indices: Sequence[int]) -> list[str]:
+    """Each page's text layer, visible or not."""
+    return (
+        pdf.texts(source, indices) if format_of(source.path) is Format.PDF else [""] * len(indices)
+    )
 
 
 def content(page: Page) -> Content:

@@ -1,18 +1,16 @@
 """A report in one HTML file, which loads nothing from anywhere."""
 
-import base64
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import jinja2
-
 from scanproof.boxes import Fractions
 from scanproof.documents.source import Page
 from scanproof.errors import WorkerError
 from scanproof.report import Checked, summary
+from scanproof.report.pages import write_page
 from scanproof.report.pictures import Crop, Drawn, draw
 from scanproof.results import Comparison, Finding, PageResult, Suspicion
 from scanproof.workers import Workers
@@ -44,18 +42,8 @@ class _Drawing:
 
 
 def write_html(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"data_url": _data_url, "placed": _placed}
     documents = [(each.result, _finished(_drawings(each, workers))) for each in checked]
-    # Streamed, so that memory does not grow with the number of pages.
-    stream = environment.get_template("report.html").stream(documents=documents, summary=summary)
-    stream.dump(str(path), "utf-8")
+    write_page(path, "report.html", documents=documents, summary=summary)
 
 
 def _drawings(checked: Checked, workers: Workers) -> Iterator[_Drawing]:
@@ -121,12 +109,3 @@ def _picture(future: Future[Drawn] | None) -> Drawn | None:
         return future.result() if future else None
     except WorkerError:  # the page's finding already says that it could not be read
         return None
-
-
-def _data_url(data: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64," + base64.b64encode(data).decode()
-
-
-def _placed(box: Fractions) -> str:
-    left, top, right, bottom = box
-    return f"left:{left:.3%};top:{top:.3%};width:{right - left:.3%};height:{bottom - top:.3%}"

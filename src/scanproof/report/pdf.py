@@ -19,6 +19,7 @@ from scanproof.verdicts import Verdict
 from scanproof.workers import Workers
 
 _PAGE_PX = 2400  # on the long side, about 200 dpi
+_STYLES = getSampleStyleSheet()
 _PADDING_PT = 2
 _PRINT_FLAG = 4  # ISO 32000, 12.5.3
 _COLOURS = {
@@ -46,30 +47,34 @@ def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
     report.save(path)
 
 
+def paragraph(words: str, style: str = "BodyText") -> Flowable:
+    # The standard fonts have Western letters only. The annotations hold the text as it is.
+    western = words.encode("cp1252", "backslashreplace").decode("cp1252")
+    return Paragraph(escape(western), _STYLES[style])
+
+
 def _summary(result: DocumentResult) -> io.BytesIO:
-    styles = getSampleStyleSheet()
-
-    def text(words: str, style: str = "BodyText") -> Flowable:
-        # The standard fonts have Western letters only. The annotations hold the text as it is.
-        western = words.encode("cp1252", "backslashreplace").decode("cp1252")
-        return Paragraph(escape(western), styles[style])
-
-    story = [text(f"{result.file}: {result.verdict}", "Heading1"), text(summary.meaning(result))]
-    story += map(text, summary.statements(result))
+    story = [
+        paragraph(f"{result.file}: {result.verdict}", "Heading1"),
+        paragraph(summary.meaning(result)),
+    ]
+    story += map(paragraph, summary.statements(result))
     if result.findings:
-        story.append(text("Findings", "Heading2"))
+        story.append(paragraph("Findings", "Heading2"))
     story += (
-        text(f"Page {page.number}, {kind}: {message}")
+        paragraph(f"Page {page.number}, {kind}: {message}")
         for page in result.pages
         for finding in page.findings
         for kind, message, _ in summary.reasons(finding)
     )
     if result.findings:
-        story.append(text("Innocent explanations", "Heading2"))
+        story.append(paragraph("Innocent explanations", "Heading2"))
     kinds = dict.fromkeys(kind for f in result.findings for kind, _, _ in summary.reasons(f))
-    story += (text(f"{kind.capitalize()}: {summary.INNOCENT_EXPLANATIONS[kind]}") for kind in kinds)
-    story.append(text("Record", "Heading2"))
-    story += (text(f"{name}: {value}") for name, value in summary.record(result))
+    story += (
+        paragraph(f"{kind.capitalize()}: {summary.INNOCENT_EXPLANATIONS[kind]}") for kind in kinds
+    )
+    story.append(paragraph("Record", "Heading2"))
+    story += (paragraph(f"{name}: {value}") for name, value in summary.record(result))
     output = io.BytesIO()
     SimpleDocTemplate(output, pagesize=A4).build(story)
     return output

@@ -3,9 +3,9 @@
 from rich.console import Console
 from rich.text import Text
 
-from scanproof.report import summary
-from scanproof.results import DocumentResult, Inspection
-from scanproof.verdicts import Verdict
+from scanproof.report import pairs, summary
+from scanproof.results import DocumentResult, Duplicates, Inspection
+from scanproof.verdicts import Relation, Verdict
 
 _COLOURS = {
     Verdict.MATCH: "green",
@@ -51,3 +51,19 @@ def show(result: DocumentResult, console: Console, *, brief: bool = False) -> No
         lines.append(Text(f"  and {len(findings) - _MOST_FINDINGS} more; see --report or --json"))
     for line in [*lines, *(Text(inert(line)) for line in summary.statements(result))]:
         console.print(Text("  ") + line, soft_wrap=True)
+
+
+def show_groups(result: Duplicates, console: Console, *, brief: bool = False) -> None:
+    lines = []
+    for group in result.groups:
+        lines.append(Text(pairs.title(group), "bold"))
+        for pair in group:
+            is_form = pair.relation is Relation.SAME_FORM
+            names = inert(f": {pair.a} and {pairs.second_name(pair)}")
+            lines.append(
+                Text.assemble("  ", (pairs.label(pair), "dim" if is_form else "red"), names)
+            )
+            if not (brief or is_form):
+                lines += (Text(f"    {inert(line)}") for line in pairs.statements(pair))
+    for line in (*lines, *(Text(inert(line)) for line in (*result.notes, pairs.headline(result)))):
+        console.print(line, soft_wrap=True)

@@ -23,7 +23,7 @@ function step(by) {
 }
 
 function toggleOverlay() {
-  overlay.setAttribute("aria-pressed", document.body.classList.toggle("overlaid"));
+  overlay?.setAttribute("aria-pressed", document.body.classList.toggle("overlaid"));
 }
 
 const keys = {
@@ -37,7 +37,7 @@ position.textContent = `${findings.length} finding${findings.length === 1 ? "" :
 findings.forEach((finding, index) => finding.addEventListener("focus", () => select(index)));
 document.getElementById("next").addEventListener("click", keys.j);
 document.getElementById("previous").addEventListener("click", keys.k);
-overlay.addEventListener("click", toggleOverlay);
+overlay?.addEventListener("click", toggleOverlay);
 document.addEventListener("keydown", (event) => {
   if (!event.ctrlKey && !event.metaKey && !event.altKey) keys[event.key.toLowerCase()]?.();
 });

@@ -1,0 +1,48 @@
+"""`scanproof duplicates`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanproof.cli import console, options
+
+
+def duplicates(
+    paths: Annotated[list[str], typer.Argument(help="Scans, photos or PDFs, or folders of them.")],
+    archive: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Look for them in this archive too.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON line a pair.")] = False,
+    report: options.Report = None,
+    one_document: options.OneDocument = False,
+    pages: options.Pages = None,
+    password: options.Password = None,
+    jobs: options.Jobs = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Find the documents that are copies, versions or parts of each other. Nothing is deleted.
+
+    Exits with 0 if there are none, 1 if there are, and 2 if a file could not be read.
+    """
+    from rich.console import Console
+
+    from scanproof.api.batches import Pool
+    from scanproof.api.duplicates import search
+    from scanproof.report.terminal import show_groups
+    from scanproof.workers import Workers
+
+    chosen, files = options.page_numbers(pages), list(console.files(paths, quiet, archive))
+    with Workers(jobs) as workers:
+        password = password or console.asked_for_password(Pool(workers=workers), files)
+        with console.progress_bar("Looking for duplicates", shown=not quiet) as progress:
+            documents = console.documents(files, one_document)
+            result = search(workers, documents, archive, chosen, password, report, progress)
+    for message in (*result.errors, *(result.notes if as_json else ())):
+        console.complain(message)
+    if as_json:
+        for pair in result.pairs:
+            console.print_json(pair)
+    else:
+        show_groups(result, Console(), brief=quiet)
+    raise typer.Exit(2 if result.errors else 1 if result.pairs else 0)

@@ -1,0 +1,1 @@
+"""Finding the documents in a collection that repeat each other."""

@@ -1,0 +1,96 @@
+"""For each page, the few others that are worth a look. No step tries every pair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from scanproof.duplicates import links, tasks
+from scanproof.duplicates.collection import Leaf
+from scanproof.duplicates.groups import Groups
+from scanproof.duplicates.landmark_index import LandmarkIndex
+from scanproof.duplicates.outcomes import MOSTLY, PageMatch
+from scanproof.duplicates.trigrams import TrigramIndex
+from scanproof.workers import Workers
+
+_BY_LANDMARKS, _BY_TEXT = 8, 6
+_FEWEST_KEYS = 7
+_CHANCE = 0.1  # similarity; unrelated pages of prose have nearly this much
+_RIVAL = 0.3  # of the best one's landmarks
+_PAGES_A_TASK = 12
+
+
+@dataclass
+class Candidates:
+    by_layout: list[Leaf] = field(default_factory=list)  # the likeliest first
+    in_archive: list[Leaf] = field(default_factory=list)  # by layout too
+    by_text: dict[Leaf, PageMatch] = field(default_factory=dict)
+    is_crowded: bool = False  # more pages are alike in layout than can be compared
+
+    def consider_text(self, own: Leaf, other: Leaf) -> None:
+        alike = self.in_archive if other.member.is_archived else self.by_layout
+        if other not in alike and (match := links.text_match(own.fingerprint, other.fingerprint)):
+            self.by_text[other] = match
+            # Their layout may be the same though their landmarks do not show it.
+            if max(match.shares) >= MOSTLY and not self.is_crowded:
+                alike.append(other)
+
+
+def among(leaves: Sequence[Leaf], workers: Workers) -> dict[Leaf, Candidates]:
+    """`leaves` are in the order of their members."""
+    landmarks = LandmarkIndex([leaf.fingerprint.keys for leaf in leaves])
+    trigrams = TrigramIndex([leaf.fingerprint.words for leaf in leaves])
+    found: dict[Leaf, Candidates] = {}
+    for _, pages in groupby(enumerate(leaves), lambda entry: entry[1].number):
+        numbers = [number for number, _ in pages]
+        own_pages = range(numbers[0], numbers[-1] + 1)
+        for number in numbers:
+            leaf, votes = leaves[number], landmarks.likest(number, _BY_LANDMARKS, own_pages)
+            found[leaf] = _confirmed(leaf, [leaves[n] for n, keys in votes if keys >= _FEWEST_KEYS])
+            for other, score in trigrams.likest(leaf.fingerprint.words, _BY_TEXT, own_pages):
+                if score > _CHANCE:
+                    found[leaf].consider_text(leaf, leaves[other])
+    for crowd in _crowds(found):
+        _rank_by_fine_print(crowd, found, workers)
+    return found
+
+
+def _confirmed(leaf: Leaf, others: list[Leaf]) -> Candidates:
+    views = {other: links.view_between(leaf.fingerprint, other.fingerprint) for other in others}
+    counts = {other: view.landmarks for other, view in views.items() if view}
+    ranked = sorted(counts, key=lambda other: -counts[other])
+    is_crowded = len(ranked) == _BY_LANDMARKS and counts[ranked[-1]] > _RIVAL * counts[ranked[1]]
+    return Candidates(ranked, is_crowded=is_crowded)
+
+
+def _crowds(found: dict[Leaf, Candidates]) -> list[list[Leaf]]:
+    groups: Groups[Leaf] = Groups()
+    for leaf, candidates in found.items():
+        for other in candidates.by_layout[:4]:
+            if candidates.is_crowded or found[other].is_crowded:
+                groups.join(leaf, other)
+    return groups.each()
+
+
+def _rank_by_fine_print(crowd: list[Leaf], found: dict[Leaf, Candidates], workers: Workers) -> None:
+    from scanproof.duplicates.crowds import nearest
+
+    while len(crowd) > _BY_LANDMARKS:
+        frame = max(crowd, key=lambda leaf: (found[leaf].is_crowded, leaf.fingerprint.letter_px))
+        pages = [(leaf.page, leaf.fingerprint) for leaf in crowd]
+        parts = [
+            workers.submit(
+                tasks.fine_prints, pages[crowd.index(frame)], pages[n : n + _PAGES_A_TASK]
+            )
+            for n in range(0, len(pages), _PAGES_A_TASK)
+        ]
+        if any(part.exception() for part in parts):
+            return  # the landmarks' order stands
+        laid = zip(crowd, (own for part in parts for own in part.result()), strict=True)
+        spectra = {leaf: own for leaf, own in laid if own is not None}
+        if len(spectra) <= _BY_LANDMARKS:
+            return
+        fitting = list(spectra)
+        for leaf, ranks in zip(fitting, nearest(list(spectra.values()), 4).tolist(), strict=True):
+            others = [fitting[n] for n in ranks if fitting[n].member is not leaf.member]
+            found[leaf].by_layout = list(dict.fromkeys([*others[:2], *found[leaf].by_layout]))
+        crowd = [leaf for leaf in crowd if leaf not in spectra]  # another template, perhaps

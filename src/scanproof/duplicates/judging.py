@@ -1,0 +1,78 @@
+"""What two pages are to each other."""
+
+import numpy as np
+
+from scanproof.documents.source import Page
+from scanproof.duplicates import links
+from scanproof.duplicates.differences import Differences, differences
+from scanproof.duplicates.laying import LAID_OUT_ALIKE, LETTER_PX, Laid, Sheet, laid_together
+from scanproof.duplicates.outcomes import MOSTLY, Fingerprint, PageMatch
+from scanproof.pixels import Rect
+from scanproof.results import Discrepancy
+from scanproof.verdicts import Relation
+
+_INTACT = 0.6  # of the patches, found in their place
+_LEAST_PART = 0.1
+_MOST_EDITS_ON_A_FORM = 2  # two receipts differ in their number, their time and more
+_FIELDS, _FIELD_LETTERS = 8, 25  # so many short differences in prose are data too
+_SMALLEST_LETTER_PX = 10
+_MOST_LISTED = 100
+_PHOTO = "In a photo, a changed character can go unseen."
+_POOR = "The print is too small or too poor to compare every character."
+
+
+def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) -> PageMatch | None:
+    by_text = links.text_match(*prints)
+    sheets = [Sheet.of(page, own.letter_px) for page, own in zip(pages, prints, strict=True)]
+    # The smaller is the frame, since all of it can be found on the other.
+    way = -1 if sheets[1].image.size < 0.9 * sheets[0].image.size else 1
+    view = links.view_between(*prints[::way])
+    first, second = sheets[::way]
+    laid = laid_together(first, second, view.homographies if view else [])
+    if laid is None or laid.agreement < LAID_OUT_ALIKE:
+        return by_text
+    is_prose = any(own.is_prose for own in prints)
+    found = differences(laid, is_prose=is_prose)
+    relation = _relation(found, laid, by_text, is_prose)
+    if relation is None:
+        return by_text
+
+    def located(box: Rect) -> Discrepancy:
+        own, other = laid.corners(box)
+        a, b = (first.fractions(own), second.fractions(other))[::way]
+        return Discrepancy(a=a, b=b)
+
+    is_legible = found.is_legible and min(own.letter_px for own in prints) >= _SMALLEST_LETTER_PX
+    is_whole = not found.sure or laid.agreement >= _INTACT
+    return PageMatch(
+        relation=relation,
+        is_laid_out_alike=True,
+        shares=(found.shares[::way][0], found.shares[::way][1]),
+        words=by_text.words if by_text else (np.zeros(0, bool), np.zeros(0, bool)),
+        similarity=min(found.shares) * (1 - found.differing_letters) * (is_whole or laid.agreement),
+        differences=tuple(map(located, found.sure[:_MOST_LISTED])),
+        doubts=tuple(map(located, found.doubtful[:_MOST_LISTED])),
+        obstacle=_PHOTO if not laid.is_flat else None if is_legible else _POOR,
+    )
+
+
+def _relation(
+    found: Differences, laid: Laid, by_text: PageMatch | None, is_prose: bool
+) -> Relation | None:
+    """None if their layout says less than their text."""
+    are_few = len(found.sure) <= _MOST_EDITS_ON_A_FORM and found.differing_letters < 0.05
+    if are_few and min(found.shares) < MOSTLY:
+        return Relation.PARTIAL if min(found.shares) > _LEAST_PART else None
+    if are_few:
+        return Relation.VERSION if found.sure else Relation.RESCAN
+    if not is_prose:
+        return Relation.SAME_FORM
+    is_same_text = by_text is not None and by_text.relation is not None
+    if laid.agreement < _INTACT:
+        return None
+    are_fields = len(found.sure) >= _FIELDS and all(
+        max(box.width, box.height) < _FIELD_LETTERS * LETTER_PX for box in found.sure
+    )
+    if are_fields or not (is_same_text or found.differing_letters < 0.05):
+        return Relation.SAME_FORM
+    return Relation.VERSION if min(found.shares) >= MOSTLY else None

@@ -1,0 +1,71 @@
+"""The sentences that every report of duplicates shares."""
+
+from collections import Counter
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from scanproof.comparison.wording import page_list
+from scanproof.networks.weights import fingerprints
+from scanproof.results import DuplicatePair, Duplicates
+from scanproof.verdicts import Relation
+
+INNOCENT_EXPLANATION = (
+    "People send documents twice by mistake, and keep drafts. Dust on a letter can make a rescan "
+    "look like a version. Pictures and colour are not compared."
+)
+
+
+def headline(result: Duplicates) -> str:
+    counts = Counter(pair.relation for pair in result.pairs)
+    files = f"{len(result.inputs):,} file{'s' * (len(result.inputs) != 1)}"
+    if not counts:
+        return f"No duplicates were found in {files}."
+    found = ", ".join(
+        f"{counts[relation]:,} {relation}" for relation in Relation if counts[relation]
+    )
+    return f"Pairs found in {files}: {found}."
+
+
+def title(group: Sequence[DuplicatePair]) -> str:
+    documents = {(p.a, False) for p in group} | {(p.b, p.b_is_archived) for p in group}
+    on_one_form = " on one form" * (group[0].relation is Relation.SAME_FORM)
+    return f"Group {group[0].group}: {len(documents):,} documents{on_one_form}"
+
+
+def label(pair: DuplicatePair) -> str:
+    claims_sameness = pair.relation in (Relation.RESCAN, Relation.PARTIAL)
+    return pair.relation + " (not fully checked)" * (claims_sameness and not pair.checked)
+
+
+def second_name(pair: DuplicatePair) -> str:
+    return pair.b + " (in the archive)" * pair.b_is_archived
+
+
+def statements(pair: DuplicatePair) -> list[str]:
+    places = sum(len(page.differences) for page in pair.pages)
+    differing = f" Print differs in {places} place{'s' * (places != 1)}." * bool(places)
+    own, other = (page_list(sorted({getattr(p, side) for p in pair.pages})) for side in "ab")
+    meaning = {
+        Relation.IDENTICAL: "The files have the same bytes.",
+        Relation.RESCAN: "The same print, scanned or saved again."
+        if pair.checked
+        else "No difference was found where they could be compared.",
+        Relation.VERSION: "Mostly the same text, edited or typeset again.",
+        Relation.PARTIAL: f"They share {pair.shares[0]:.0%} of the first ({own}) and "
+        f"{pair.shares[1]:.0%} of the second ({other}).",
+        Relation.SAME_FORM: "One template, with different data.",
+    }[pair.relation]
+    return [meaning + differing, *pair.notes]
+
+
+def record(result: Duplicates) -> list[tuple[str, str]]:
+    weights = "; ".join(
+        f"{n} {digest[:16]}" for n, digest in fingerprints(inspecting=False).items()
+    )
+    return [
+        *(
+            ("File", f"{f.file}, {f.size:,} bytes, {f.pages} p., SHA-256 {f.sha256}")
+            for f in result.inputs
+        ),
+        ("Program", f"scanproof {version('scanproof')}; SHA-256 of weights begins: {weights}"),
+    ]
