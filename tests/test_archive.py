@@ -230,7 +230,7 @@ def test_the_papers_four_steps_pass_a_scan_of_the_same_layout_only():
     assert paragraphs.passing(own, known, [paragraphs.Step.COUNT]).tolist() == [0, 2, 3, 4]
 
 
-def test_the_keys_of_format_1_stay_the_same():
+def test_the_stored_keys_stay_the_same():
     """Stored archives are searched with these. A change needs a new format and a migration."""
     blocks = rng(5).random((110, 85)) < 0.06
     page = 255 - np.kron(blocks, np.ones((10, 10))).astype(np.uint8) * 255

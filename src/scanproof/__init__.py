@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from scanproof.api.archive import Archive
-    from scanproof.api.checker import Checker, altered_text_score, compare, inspect
+    from scanproof.api.checker import Checker, altered_text_score, compare, find_duplicates, inspect
     from scanproof.api.deciphering import decipher
-    from scanproof.api.duplicates import find_duplicates
     from scanproof.errors import ScanproofError
     from scanproof.results import (
         Comparison,
@@ -53,7 +52,6 @@ def __getattr__(name: str) -> object:
             "api.checker",
             "api.archive",
             "api.deciphering",
-            "api.duplicates",
         ):
             if found := getattr(import_module(f"scanproof.{module}"), name, None):
                 return found

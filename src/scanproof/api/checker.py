@@ -1,15 +1,16 @@
-"""`compare` and `inspect`, and the `Checker` that stays warm between calls."""
+"""`compare`, `inspect` and `find_duplicates`, and the `Checker` that stays warm between calls."""
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from scanproof.api.batches import Batch, FilePath, Pool, Scan, scratch_folder
+from scanproof.api.duplicates import search
 from scanproof.api.inspecting import inspections
 from scanproof.comparison import tasks
 from scanproof.comparison.document import Selection, compare_documents
 from scanproof.documents.source import Document, Input, as_source
 from scanproof.errors import UnreadableError, WorkerError
-from scanproof.results import Comparison, IgnoredRegion, Inspection
+from scanproof.results import Comparison, Duplicates, IgnoredRegion, Inspection
 from scanproof.workers import Progress
 
 
@@ -56,6 +57,27 @@ def inspect(
     with Checker(jobs=jobs) as checker:
         return checker.inspect(
             document, pages=pages, password=password, report=report, masks=masks, model=model
+        )
+
+
+def find_duplicates(
+    *documents: Scan,
+    archive: FilePath | None = None,
+    pages: Collection[int] | None = None,
+    password: str | None = None,
+    report: FilePath | None = None,
+    jobs: int | None = None,
+) -> Duplicates:
+    """Find the copies, versions and parts among documents, and with `archive` in that folder too.
+
+    Each is a folder, or anything that `compare` takes. One that cannot be read is listed in
+    `errors`, and the others go on.
+
+    >>> [(p.a, p.relation, p.b) for p in find_duplicates("scans/").pairs]  # doctest: +SKIP
+    """
+    with Checker(jobs=jobs) as checker:
+        return checker.find_duplicates(
+            *documents, archive=archive, pages=pages, password=password, report=report
         )
 
 
@@ -140,6 +162,18 @@ class Checker(Pool):
         with scratch_folder() as scratch:
             batch = Batch(self._workers, scratch, password, report, progress, strict=False)
             yield from inspections(batch, documents, pages, csv, masks, model)
+
+    def find_duplicates(
+        self,
+        *documents: Scan,
+        archive: FilePath | None = None,
+        pages: Collection[int] | None = None,
+        password: str | None = None,
+        report: FilePath | None = None,
+        progress: Progress | None = None,
+    ) -> Duplicates:
+        """As the function `find_duplicates`."""
+        return search(self._workers, documents, archive, pages, password, report, progress)
 
     def _run(
         self,

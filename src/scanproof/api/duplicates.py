@@ -1,4 +1,4 @@
-"""`find_duplicates`."""
+"""A search for duplicates, with its report."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator
@@ -15,33 +15,14 @@ from scanproof.results import Duplicates
 from scanproof.workers import Progress, Workers, unwatched
 
 
-def find_duplicates(
-    *documents: Scan,
-    archive: FilePath | None = None,
-    pages: Collection[int] | None = None,
-    password: str | None = None,
-    report: FilePath | None = None,
-    jobs: int | None = None,
-) -> Duplicates:
-    """Find the copies, versions and parts among documents, and with `archive` in that folder too.
-
-    Each is a folder, or anything that `compare` takes. One that cannot be read is listed in
-    `errors`, and the others go on.
-
-    >>> [(p.a, p.relation, p.b) for p in find_duplicates("scans/").pairs]  # doctest: +SKIP
-    """
-    with Workers(jobs) as workers:
-        return search(workers, documents, archive, pages, password, report)
-
-
 def search(
     workers: Workers,
     documents: Iterable[Scan],
-    archive: FilePath | None = None,
-    pages: Collection[int] | None = None,
-    password: str | None = None,
-    report: FilePath | None = None,
-    progress: Progress | None = None,
+    archive: FilePath | None,
+    pages: Collection[int] | None,
+    password: str | None,
+    report: FilePath | None,
+    progress: Progress | None,
 ) -> Duplicates:
     from scanproof.duplicates.search import Search
     from scanproof.report.groups import write_groups

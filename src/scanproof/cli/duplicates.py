@@ -27,17 +27,22 @@ def duplicates(
     """
     from rich.console import Console
 
-    from scanproof.api.batches import Pool
-    from scanproof.api.duplicates import search
+    from scanproof.api.checker import Checker
     from scanproof.report.terminal import show_groups
-    from scanproof.workers import Workers
 
     chosen, files = options.page_numbers(pages), list(console.files(paths, quiet, archive))
-    with Workers(jobs) as workers:
-        password = password or console.asked_for_password(Pool(workers=workers), files)
+    with Checker(jobs=jobs) as checker:
+        password = password or console.asked_for_password(checker, files)
         with console.progress_bar("Looking for duplicates", shown=not quiet) as progress:
             documents = console.documents(files, one_document)
-            result = search(workers, documents, archive, chosen, password, report, progress)
+            result = checker.find_duplicates(
+                *documents,
+                archive=archive,
+                pages=chosen,
+                password=password,
+                report=report,
+                progress=progress,
+            )
     for message in (*result.errors, *(result.notes if as_json else ())):
         console.complain(message)
     if as_json:

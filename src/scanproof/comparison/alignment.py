@@ -55,7 +55,7 @@ class _Fit:
 
 FED = Paper(patches=130, radii=(5, 9), bend_px=12, fold_px=0, rounds=5, complete=0.97)
 _LAID = Paper(patches=420, radii=(5, 4), bend_px=14, fold_px=0, rounds=9, complete=0.99)
-_HELD = Paper(patches=420, radii=(14, 14), bend_px=70, fold_px=0, rounds=9, complete=0.99)
+HELD = Paper(patches=420, radii=(14, 14), bend_px=70, fold_px=0, rounds=9, complete=0.99)
 CURLED = Paper(patches=200, radii=(14, 12), bend_px=70, fold_px=0, rounds=7, complete=0.97)
 _FOLDED = Paper(patches=420, radii=(8, 12), bend_px=100, fold_px=11, rounds=5, complete=0.99)
 
@@ -68,7 +68,7 @@ def align(
     With `stiff`, a photo is taken to be nearly flat, so that it is not bent to follow moved text.
     """
     guesses = _candidates(original, scan, thorough)
-    paper = FED if is_evenly_white(scan.level(3)) else _LAID if stiff else _HELD
+    paper = FED if is_evenly_white(scan.level(3)) else _LAID if stiff else HELD
     return align_from(original.image, scan, guesses, paper)
 
 
@@ -91,7 +91,7 @@ def align_from(
             break
     if not best:
         return None
-    if paper is _HELD and best.found.mean() > _WORTH_UNFOLDING:
+    if paper is HELD and best.found.mean() > _WORTH_UNFOLDING:
         best = _unfolded(best, texture, anchors, scan)
     warp = best.warp
     for _ in range(1 if is_flat else 3):

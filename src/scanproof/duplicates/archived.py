@@ -58,7 +58,7 @@ class Shelf:
         self, leaf: Leaf, own: Candidates, by_landmarks: list[Candidate], by_text: list[Candidate]
     ) -> None:
         leaders = [c for c in by_landmarks if c.strength >= _RIVAL][:_BY_LANDMARKS]
-        own.in_archive = self._leaves(leaf, leaders)
+        own.always += self._leaves(leaf, leaders)
         for other in self._leaves(leaf, by_text):
             other.member.read(self.workers, [other.position], lambda _: None)
             own.consider_text(leaf, other)

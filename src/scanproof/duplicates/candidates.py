@@ -13,6 +13,7 @@ from scanproof.duplicates.trigrams import TrigramIndex
 from scanproof.workers import Workers
 
 _BY_LANDMARKS, _BY_TEXT = 8, 6
+_MOST_ALWAYS = 5
 _FEWEST_KEYS = 7
 _CHANCE = 0.1  # similarity; unrelated pages of prose have nearly this much
 _RIVAL = 0.3  # of the best one's landmarks
@@ -22,17 +23,22 @@ _PAGES_A_TASK = 12
 @dataclass
 class Candidates:
     by_layout: list[Leaf] = field(default_factory=list)  # the likeliest first
-    in_archive: list[Leaf] = field(default_factory=list)  # by layout too
+    always: list[Leaf] = field(default_factory=list)  # judged whatever the others turn out to be
     by_text: dict[Leaf, PageMatch] = field(default_factory=dict)
     is_crowded: bool = False  # more pages are alike in layout than can be compared
 
     def consider_text(self, own: Leaf, other: Leaf) -> None:
-        alike = self.in_archive if other.member.is_archived else self.by_layout
-        if other not in alike and (match := links.text_match(own.fingerprint, other.fingerprint)):
+        is_known = other in self.by_layout or other in self.always
+        if is_known or not (match := links.text_match(own.fingerprint, other.fingerprint)):
+            return
+        # Their layout may be the same though their landmarks did not bring it up.
+        may_be_alike = max(match.shares) >= MOSTLY or links.view_between(
+            own.fingerprint, other.fingerprint
+        )
+        if not may_be_alike:
             self.by_text[other] = match
-            # Their layout may be the same though their landmarks do not show it.
-            if max(match.shares) >= MOSTLY and not self.is_crowded:
-                alike.append(other)
+        elif not self.is_crowded and len(self.always) < _MOST_ALWAYS:
+            self.always.append(other)
 
 
 def among(leaves: Sequence[Leaf], workers: Workers) -> dict[Leaf, Candidates]:

@@ -16,8 +16,7 @@ from scanproof.duplicates.outcomes import Fingerprint
 from scanproof.layout.ink import halved
 from scanproof.pixels import Array, Rect
 
-_VARYING = 0.12  # the share of the printed cells that is kept
-_SHARED_EFFECTS = 3  # how bold and how sharp a scan is changes all its cells alike
+_VARYING = 0.06  # the share of the printed cells that is kept
 _ROWS_AT_ONCE = 500
 
 
@@ -48,9 +47,13 @@ def nearest(spectra: Sequence[Array], count: int) -> Array:
     spread = np.square(pages).mean((0, 2))
     varies = spread >= np.quantile(np.append(spread, 0), 1 - _VARYING)
     steady, data = (pages[:, chosen].reshape(len(pages), -1) for chosen in (~varies, varies))
-    if len(pages) > 4 * _SHARED_EFFECTS and steady.size:
-        effects = np.linalg.svd(steady[:, :: steady.shape[1] // 400 + 1], full_matrices=False)[0]
-        data -= effects[:, :_SHARED_EFFECTS] @ (effects[:, :_SHARED_EFFECTS].T @ data)
+    if steady.size:
+        # How bold a scan is changes all its cells alike. By rank, so that no one page decides it.
+        effect = np.linalg.svd(steady[:, :: steady.shape[1] // 400 + 1], full_matrices=False)[0][
+            :, 0
+        ]
+        effect = effect.argsort().argsort() - (len(effect) - 1) / 2
+        data -= np.outer(effect, effect @ data / (effect @ effect))
     data /= np.linalg.norm(data, axis=1, keepdims=True) + 1e-6
     ranks = []
     for start in range(0, len(data), _ROWS_AT_ONCE):

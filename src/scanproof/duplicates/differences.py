@@ -14,12 +14,12 @@ from scanproof.layout.ink import square
 from scanproof.pixels import Mask, Points, Rect
 
 _MOST_PLACES, _MOST_OUTSIDE_TEXT, _SAMPLED_PLACES, _MOST_ALONE = 150, 20, 6, 600
-_POSSIBLE, _LIKELY, _SURE = 0.5, 0.9, 0.97
+_POSSIBLE, _SURE = 0.5, 0.97
 # Ink on both sides of a place, which neither a blot nor a lost hairline gives.
 _BOTH_WAYS, _BOTH_WAYS_IF_POOR = 0.16, 0.3
-# Print that breaks or blots has more such places, all with ink on the same side. On a form one
-# digit is all that may differ, so it takes more to excuse one.
-_UNEASY_IN_PROSE, _UNEASY_ON_A_FORM = 0.25, 0.7
+# Print that breaks or blots has more such places, all with ink on the same side, and those above
+# this score excuse a likely one. On a form one digit may be all that differs, so any is weighed.
+_UNEASY_AND_LIKELY_IN_PROSE, _UNEASY_AND_LIKELY_ON_A_FORM = (0.25, 0.9), (0.7, 0.7)
 _IN_PLACE, _FEWEST_OUT_OF_PLACE = 0.7, 6  # where paper curls, a word or two will not fit
 
 
@@ -42,8 +42,8 @@ def differences(laid: Laid, *, is_prose: bool) -> Differences:
     is_text = first.words | second.words | (first.text & second.text)
     in_text = at(is_text, centres) > at(first.solid | second.solid, centres)
     places = looked_at(laid, centres[in_text][:_MOST_PLACES])
-    uneasy = _UNEASY_IN_PROSE if is_prose else _UNEASY_ON_A_FORM
-    sure = _changes_on_a_scan(places, uneasy) if laid.is_flat else _changes_in_a_photo(places)
+    bars = _UNEASY_AND_LIKELY_IN_PROSE if is_prose else _UNEASY_AND_LIKELY_ON_A_FORM
+    sure = _changes_on_a_scan(places, *bars) if laid.is_flat else _changes_in_a_photo(places)
     outside = centres[~in_text & _is_worth_a_look(centres, first, second)]
     places += looked_at(laid, outside[:_MOST_OUTSIDE_TEXT])
     doubtful = [p.centre for p in places if max(p.differs, p.illegible) > _POSSIBLE]
@@ -66,7 +66,9 @@ def differences(laid: Laid, *, is_prose: bool) -> Differences:
     )
 
 
-def _changes_on_a_scan(places: Sequence[Place], uneasy: float) -> list[tuple[int, int]]:
+def _changes_on_a_scan(
+    places: Sequence[Place], uneasy: float, likely: float
+) -> list[tuple[int, int]]:
     one_way = [p for p in places if p.differs > uneasy and min(p.lost, p.gained) < _BOTH_WAYS]
 
     def is_a_change(place: Place) -> bool:
@@ -77,8 +79,8 @@ def _changes_on_a_scan(places: Sequence[Place], uneasy: float) -> list[tuple[int
         )
         return not alike or (both_ways and place.differs >= _SURE)
 
-    likely = [p for p in places if p.differs >= _LIKELY and p.illegible < _POSSIBLE]
-    return [place.centre for place in likely if is_a_change(place)]
+    chosen = [p for p in places if p.differs >= likely and p.illegible < _POSSIBLE]
+    return [place.centre for place in chosen if is_a_change(place)]
 
 
 def _changes_in_a_photo(places: Sequence[Place]) -> list[tuple[int, int]]:

@@ -12,6 +12,7 @@ from scanproof.results import Discrepancy
 from scanproof.verdicts import Relation
 
 _INTACT = 0.6  # of the patches, found in their place
+_PERHAPS_A_FOLD = 0.07  # of the letters, differing
 _LEAST_PART = 0.1
 _MOST_EDITS_ON_A_FORM = 2  # two receipts differ in their number, their time and more
 _FIELDS, _FIELD_LETTERS = 8, 25  # so many short differences in prose are data too
@@ -28,11 +29,15 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
     way = -1 if sheets[1].image.size < 0.9 * sheets[0].image.size else 1
     view = links.view_between(*prints[::way])
     first, second = sheets[::way]
-    laid = laid_together(first, second, view.homographies if view else [])
+    guesses = view.homographies if view else []
+    laid = laid_together(first, second, guesses)
     if laid is None or laid.agreement < LAID_OUT_ALIKE:
         return by_text
     is_prose = any(own.is_prose for own in prints)
     found = differences(laid, is_prose=is_prose)
+    if not laid.is_flat and found.sure and found.differing_letters < _PERHAPS_A_FOLD:
+        laid = laid_together(first, second, guesses, unfold=True) or laid
+        found = differences(laid, is_prose=is_prose)
     relation = _relation(found, laid, by_text, is_prose)
     if relation is None:
         return by_text

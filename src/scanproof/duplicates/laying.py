@@ -8,7 +8,7 @@ import numpy as np
 
 from scanproof import limits
 from scanproof.boxes import Fractions
-from scanproof.comparison.alignment import CURLED, FED, align_from
+from scanproof.comparison.alignment import CURLED, FED, HELD, align_from
 from scanproof.comparison.placement import placements
 from scanproof.comparison.warp import NODE_PX, Scan, Warp, cell_centres, projected
 from scanproof.documents.source import Page
@@ -66,10 +66,17 @@ class Laid:
         return own, self.warp.to_scan(own)
 
 
-def laid_together(first: Sheet, second: Sheet, guesses: Sequence[Array]) -> Laid | None:
-    """`guesses` are homographies between the flat pictures."""
+def laid_together(
+    first: Sheet, second: Sheet, guesses: Sequence[Array], *, unfold: bool = False
+) -> Laid | None:
+    """`guesses` are homographies between the flat pictures. Unfolding takes about a second."""
     scan, is_flat = Scan(second.image), not (first.is_a_photo or second.is_a_photo)
-    alignment = align_from(first.image, scan, _starts(first, second, guesses), FED if is_flat else CURLED)
+    alignment = align_from(
+        first.image,
+        scan,
+        _starts(first, second, guesses),
+        FED if is_flat else HELD if unfold else CURLED,
+    )
     if alignment is None:
         return None
     page, warp = Rect.of(first.image), alignment.warp

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from scanproof.duplicates.outcomes import SAME_TEXT, Fingerprint, PageMatch
+from scanproof.duplicates.outcomes import MOSTLY, SAME_TEXT, Fingerprint, PageMatch
 from scanproof.duplicates.trigrams import spans, terms_of
 from scanproof.pixels import Array, Mask
 from scanproof.verdicts import Relation
@@ -64,7 +64,8 @@ def text_match(first: Fingerprint, second: Fingerprint) -> PageMatch | None:
         return None
     shares = float(own.mean()), float(other.mean())
     relation = None
-    if max(shares) >= SAME_TEXT:
+    # Most of the words on a short form are its template's.
+    if max(shares) >= (SAME_TEXT if first.is_prose or second.is_prose else MOSTLY):
         relation = Relation.VERSION if min(shares) >= 0.9 * SAME_TEXT else Relation.PARTIAL
     return PageMatch(relation, False, shares, (own, other), min(shares))
 

@@ -41,7 +41,7 @@ class Matcher:
             for pair in wanted:
                 if _is_a_copy(self.matches[pair]):
                     copies.join(*pair)
-        self._judge((leaf, other) for leaf, own in found.items() for other in own.in_archive)
+        self._judge(_ordered(leaf, other) for leaf, own in found.items() for other in own.always)
         for leaf, own in found.items():
             for other, match in own.by_text.items():
                 pair = _ordered(leaf, other)

@@ -34,10 +34,14 @@ class Place:
 
 def suspects(laid: Laid) -> Points:
     """Peaks of the difference between the strokes, whatever their weight; the highest first."""
-    both = Rect.sized(*cv2.boundingRect(laid.shared[::NODE_PX, ::NODE_PX].astype(np.uint8))).scaled(NODE_PX)
+    both = Rect.sized(*cv2.boundingRect(laid.shared[::NODE_PX, ::NODE_PX].astype(np.uint8))).scaled(
+        NODE_PX
+    )
     both = both.grown(NODE_PX).within(Rect.of(laid.first))
     apart = cv2.subtract(_strokes(laid.first[both.window]), _strokes(laid.second[both.window]))
-    residual = cv2.GaussianBlur(halved(apart * apart), (7, 7), 1.2) * laid.shared[both.window][::2, ::2]
+    residual = (
+        cv2.GaussianBlur(halved(apart * apart), (7, 7), 1.2) * laid.shared[both.window][::2, ::2]
+    )
     ys, xs = np.nonzero((residual >= cv2.dilate(residual, square(9))) & (residual > _SUSPECT))
     peaks = 2 * np.column_stack([xs, ys]) + both[:2]
     return np.asarray(peaks[np.argsort(-residual[ys, xs], kind="stable")])

@@ -25,10 +25,11 @@ def related(a: Member, b: Member, matches: Mapping[Pair, PageMatch]) -> Duplicat
     """None if they share no more than a passage."""
     laid = _partners(matches)
     taken = {leaf for pair in laid for leaf in pair}
+    settled = {leaf for pair, m in laid.items() if m.relation is Relation.RESCAN for leaf in pair}
     flowed = {
         pair: match
         for pair, match in matches.items()
-        if not match.is_laid_out_alike and not taken.issuperset(pair)
+        if not match.is_laid_out_alike and not taken.issuperset(pair) and settled.isdisjoint(pair)
     }
     held = [_held(side, laid, flowed) for side in (0, 1)]
     shares = _weighted(a, held[0]), _weighted(b, held[1])
@@ -96,15 +97,22 @@ def _relation(
     kinds = [match.relation for match in laid.values()]
     copies = [pair for pair, match in laid.items() if match.relation is not Relation.SAME_FORM]
     if len(copies) < len(laid):
+        if len(copies) >= MOSTLY * len(laid):
+            return Relation.VERSION
         # Two invoices share their page of terms. A receipt in two batches is another matter.
-        if any(not pair[0].fingerprint.is_prose for pair in copies) and min(shares) < MOSTLY:
-            return Relation.PARTIAL
-        return Relation.VERSION if len(copies) >= MOSTLY * len(laid) else Relation.SAME_FORM
+        has_a_copied_form = any(not pair[0].fingerprint.is_prose for pair in copies)
+        return Relation.PARTIAL if has_a_copied_form else Relation.SAME_FORM
     counts = [len(member.weights) for member in members]
     if set(kinds) == {Relation.RESCAN} and counts == [len(laid)] * 2:
         return Relation.RESCAN
     if laid and Relation.VERSION not in kinds and len(laid) == min(counts):
         return Relation.PARTIAL
+    if (
+        not laid
+        and not any(own.is_prose for m in members for own in m.prints.values())
+        and max(shares) < MOSTLY
+    ):
+        return None
     if min(shares) >= 0.9 * SAME_TEXT:
         return Relation.VERSION
     has_a_page = any(share >= MOSTLY for own in held for share in own.values())

@@ -32,8 +32,9 @@ def flattened(page: Grey) -> Flat:
     if ((sample == 0) | (sample == 255)).all() or is_evenly_white(small):
         return Flat(page, np.eye(3), False)
     light = paper_level(small, 9)
-    outline = _outline(light)
-    inside = cv2.erode(cv2.fillConvexPoly(np.zeros_like(small), outline, (255,)), square(9))
+    desk = _grainy_surround(small, light)
+    outline = _outline(light, desk)
+    inside = cv2.erode(cv2.fillConvexPoly(np.zeros_like(small), outline, (255,)) * ~desk, square(9))
     paper = cv2.resize(np.maximum(cv2.blur(light, (3, 3)), 20), page.shape[::-1])
     ink = cv2.divide(cv2.subtract(paper, page), paper, scale=255)
     ink = cv2.min(ink, cv2.resize(inside, page.shape[::-1]))
@@ -42,12 +43,24 @@ def flattened(page: Grey) -> Flat:
     return Flat(255 - cv2.warpPerspective(ink, to_page, size, flags=flags), to_page, True)
 
 
-def _outline(light: Grey) -> Array:
+def _grainy_surround(small: Grey, light: Grey) -> Mask:
+    """Carpet and stone: they reach the picture's edge, and unlike print leave no bare paper."""
+    marked = cv2.subtract(light, cv2.erode(small, square(3))) > 0.05 * light + 2
+    grainy = cv2.morphologyEx(marked.view(np.uint8), cv2.MORPH_OPEN, square(15))
+    count, labels = cv2.connectedComponents(cv2.morphologyEx(grainy, cv2.MORPH_CLOSE, square(9)))
+    regions = np.asarray(labels, np.int32)
+    rim = np.concatenate([regions[0], regions[-1], regions[:, 0], regions[:, -1]])
+    is_outside = np.bincount(rim, minlength=count) > 0.05 * len(rim)
+    is_outside[[0, regions[len(regions) // 2, regions.shape[1] // 2]]] = False
+    return np.asarray(is_outside[regions])
+
+
+def _outline(light: Grey, desk: Mask) -> Array:
     """Around all that can be reached from the middle without crossing a sharp edge."""
     smooth = cv2.blur(light, (3, 3))
     step = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, square(3))
     calm: Mask = (step < cv2.convertScaleAbs(smooth, alpha=_EDGE_CONTRAST, beta=2)).view(np.uint8)
-    count, labels = cv2.connectedComponents(cv2.erode(calm, square(3)), connectivity=4)
+    count, labels = cv2.connectedComponents(cv2.erode(calm * ~desk, square(3)), connectivity=4)
     height, width = light.shape
     middle = np.asarray(labels)[height // 4 : -height // 4, width // 4 : -width // 4]
     reached = np.bincount(middle.ravel(), minlength=count) > 0.07 * middle.size

@@ -1,0 +1,141 @@
+"""Lee and Hull's test on simulated scans: 979 documents with 146 pairs, beside Tesseract.
+
+python benchmarks/duplicates.py WORK_FOLDER    # a second run reuses the scans
+"""
+
+import re
+import sys
+import time
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+from textwrap import wrap
+
+import cv2
+import numpy as np
+import ocr_route
+import pypdfium2
+from manuals import every_manual
+from reportlab.pdfgen.canvas import Canvas
+
+import scanproof
+from scanproof.deciphering import pieces, skimming
+from scanproof.deciphering.language import initials_of
+from scanproof.documents.source import Page, Source
+from scanproof.duplicates.trigrams import TrigramIndex
+from scanproof.simulation import captures
+from scanproof.simulation.printer import Printer
+from scanproof.simulation.sensor import Sensor
+
+DOCUMENTS, PAIRS, READ_BY_TESSERACT = 979, 146, 60
+
+
+def shingles(words):
+    return {tuple(words[n : n + 3]) for n in range(len(words) - 2)}
+
+
+def prose_pages(count):
+    """Pages of English, no two of which share much text."""
+    seen, chosen, files = set(), [], every_manual()
+    for path in (files[n] for n in np.random.default_rng(0).permutation(len(files))):
+        own = []
+        for index, page in enumerate(pypdfium2.PdfDocument(path)):
+            text = " ".join(page.get_textpage().get_text_range().split())
+            words = re.findall("[a-z]+", text.lower())
+            is_prose = 250 < len(words) < 650 and words.count("the") > 0.045 * len(words)
+            if is_prose and len(shingles(words) & seen) < 0.3 * len(words):
+                seen |= shingles(words)
+                own.append((path, index, text))
+            if len(own) == 25 or (index > 40 and not own):
+                break
+        if len(chosen := chosen + own) >= count:
+            return [chosen[n] for n in np.random.default_rng(0).permutation(count)]
+    raise SystemExit("Install the manuals that manuals.py names.")
+
+
+def typeset_again(text, rng):
+    canvas = Canvas(None)
+    lines = canvas.beginText(60, 790)
+    lines.setFont(rng.choice(["Helvetica", "Times-Roman"]), 10.5)
+    lines.textLines(wrap(text.encode("latin-1", "ignore").decode("latin-1"), rng.integers(72, 98)))
+    canvas.drawText(lines)
+    return canvas.getpdfdata()
+
+
+def make_scans(work, number, page):
+    cv2.setNumThreads(1)
+    (path, index, text), rng = page, np.random.default_rng(number)
+    original = next(captures.rasterised(path.read_bytes(), [index]))
+    sheets = {"scan": captures.printed(original, rng, Printer.random(rng))}
+    if number < PAIRS:
+        copied = captures.scanned(sheets["scan"], rng)
+        sheets["copy"] = captures.printed(copied, rng, Printer.random(rng))
+        reset = next(captures.rasterised(typeset_again(text, rng)))
+        sheets["reset"] = captures.printed(reset, rng, Printer.random(rng))
+    for kind, sheet in sheets.items():
+        sensor = Sensor.scanner(rng)
+        name = f"{kind}-{number:03}.{'jpg' if sensor.jpeg_quality else 'png'}"
+        cv2.imwrite(str(work / name), captures.scanned(sheet, rng, sensor))
+
+
+def words_on(path):
+    cv2.setNumThreads(1)
+    return skimming.skimmed(pieces.pieces_of(Page(Source(path.name, path), 0))).words
+
+
+def first_ranks(strings, scans, kind):
+    """The share of the duplicates whose likest other document is the right one."""
+    index = TrigramIndex([strings[path] for path in scans + kind])
+    likest = [
+        index.likest(strings[path], 1, range(at, at + 1))
+        for at, path in enumerate(kind, len(scans))
+    ]
+    return np.mean([bool(best) and best[0][0] == number for number, best in enumerate(likest)])
+
+
+def seconds_a_page_by_ocr(paths):
+    start, index = time.perf_counter(), defaultdict(list)
+    with ThreadPoolExecutor(2) as threads:
+        for number, words in enumerate(threads.map(ocr_route.read, map(Path.read_bytes, paths))):
+            Counter(other for shingle in shingles(words) for other in index[shingle]).most_common(1)
+            for shingle in shingles(words):
+                index[shingle].append(number)
+    return (time.perf_counter() - start) / len(paths)
+
+
+def end_to_end(paths):
+    start, best = time.perf_counter(), {}
+    pairs = scanproof.find_duplicates(*paths, jobs=2).pairs
+    seconds = (time.perf_counter() - start) / len(paths)
+    for pair in sorted(pairs, key=lambda pair: pair.similarity):
+        best[pair.b] = pair
+    right = [p for p in best.values() if Path(p.a).stem[-3:] == Path(p.b).stem[-3:]]
+    print(f"  scanproof ranks it first in {len(right) / PAIRS:.3f}, as", end=" ")
+    print(
+        dict(Counter(p.relation.value for p in right)), f"; {len(pairs) - len(right)} other pairs"
+    )
+    peer = seconds_a_page_by_ocr(paths[:: len(paths) // READ_BY_TESSERACT])
+    print(f"  {seconds:.3f} s a page; Tesseract {peer:.3f} s, {peer / seconds:.1f} times that")
+
+
+def main(work):
+    work.mkdir(exist_ok=True)
+    count = DOCUMENTS - PAIRS
+    with ProcessPoolExecutor() as pool:
+        if len(list(work.glob("scan-*"))) < count:
+            list(pool.map(make_scans, [work] * count, range(count), prose_pages(count)))
+        files = {kind: sorted(work.glob(f"{kind}-*")) for kind in ("scan", "copy", "reset")}
+        paths = [path for own in files.values() for path in own]
+        words = dict(zip(paths, pool.map(words_on, paths, chunksize=8), strict=True))
+    conditional = {path: initials_of(own) for path, own in words.items()}
+    plain = {path: " ".join(own).encode("ascii", "replace") for path, own in words.items()}
+    for kind, title in (("copy", "A photocopy"), ("reset", "Typeset again")):
+        ranks = [first_ranks(s, files["scan"], files[kind]) for s in (conditional, plain)]
+        print(
+            f"{title}: first by conditional trigrams {ranks[0]:.3f}, by plain ones {ranks[1]:.3f}"
+        )
+        end_to_end(files["scan"] + files[kind])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
