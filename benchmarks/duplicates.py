@@ -20,9 +20,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 import scanproof
 from scanproof.deciphering import pieces, skimming
-from scanproof.deciphering.language import initials_of
+from scanproof.deciphering.tokens import letters_and_steps, tokens_of_text
 from scanproof.documents.source import Page, Source
-from scanproof.duplicates.trigrams import TrigramIndex
+from scanproof.duplicates.text_index import TextIndex, terms_of, trigrams
 from scanproof.simulation import captures
 from scanproof.simulation.printer import Printer
 from scanproof.simulation.sensor import Sensor
@@ -80,17 +80,44 @@ def make_scans(work, number, page):
 
 def words_on(path):
     cv2.setNumThreads(1)
-    return skimming.skimmed(pieces.pieces_of(Page(Source(path.name, path), 0))).words
+    return skimming.skimmed(pieces.pieces_of(Page(Source(path.name, path), 0)))
 
 
-def first_ranks(strings, scans, kind):
+def first_ranks(strings, terms, scans, kind):
     """The share of the duplicates whose likest other document is the right one."""
-    index = TrigramIndex([strings[path] for path in scans + kind])
+    index = TextIndex([strings[path] for path in scans + kind], terms)
     likest = [
         index.likest(strings[path], 1, range(at, at + 1))
         for at, path in enumerate(kind, len(scans))
     ]
     return np.mean([bool(best) and best[0][0] == number for number, best in enumerate(likest)])
+
+
+def as_in_the_paper(texts):
+    """No scans: each text with a tenth of its letters changed, and the first few twice."""
+    rng, copies = np.random.default_rng(0), {}
+    for number, text in enumerate(texts + texts[:PAIRS]):
+        letters = np.array(list(" ".join(re.findall("[a-z]+", text.lower()))))
+        wrong = (rng.random(len(letters)) < 0.1) & (letters != " ")
+        letters[wrong] = rng.choice(letters[letters != " "], wrong.sum())
+        copies[number] = "".join(letters)
+    numbers = list(range(len(texts))), list(range(len(texts), len(copies)))
+    print("True texts with 10% noise")
+    plain = {number: text.encode() for number, text in copies.items()}
+    print(f"  first by plain trigrams: {first_ranks(plain, plain_trigrams, *numbers):.3f}")
+    tokens = {number: tokens_of_text(text) for number, text in copies.items()}
+    print(
+        f"  first by conditional trigrams: {first_ranks(tokens, conditional_trigrams, *numbers):.3f}"
+    )
+
+
+def plain_trigrams(text):
+    codes = np.frombuffer(text, np.uint8).astype(int) % 32
+    return codes[:-2] * 1024 + codes[1:-1] * 32 + codes[2:]
+
+
+def conditional_trigrams(tokens):
+    return trigrams(letters_and_steps(tokens)[0])
 
 
 def seconds_a_page_by_ocr(paths):
@@ -103,16 +130,22 @@ def seconds_a_page_by_ocr(paths):
     return (time.perf_counter() - start) / len(paths)
 
 
-def end_to_end(paths):
-    start, best = time.perf_counter(), {}
+def end_to_end(scans, duplicates):
+    start, paths = time.perf_counter(), scans + duplicates
     pairs = scanproof.find_duplicates(*paths, jobs=2).pairs
     seconds = (time.perf_counter() - start) / len(paths)
-    for pair in sorted(pairs, key=lambda pair: pair.similarity):
-        best[pair.b] = pair
-    right = [p for p in best.values() if Path(p.a).stem[-3:] == Path(p.b).stem[-3:]]
-    print(f"  scanproof ranks it first in {len(right) / PAIRS:.3f}, as", end=" ")
+    best = {pair.b: pair for pair in sorted(pairs, key=lambda pair: pair.similarity)}
+    right = {p.b: p.relation for p in best.values() if Path(p.a).stem[-3:] == Path(p.b).stem[-3:]}
     print(
-        dict(Counter(p.relation.value for p in right)), f"; {len(pairs) - len(right)} other pairs"
+        f"  first by `duplicates`: {len(right) / PAIRS:.3f},",
+        dict(Counter(map(str, right.values()))),
+    )
+    missed = [pair for pair in zip(scans, duplicates, strict=False) if str(pair[1]) not in right]
+    read = [[shingles(ocr_route.read(path.read_bytes())) for path in pair] for pair in missed]
+    legible = [pair[1].stem for pair, (a, b) in zip(missed, read, strict=True) if len(a & b) >= 10]
+    print(
+        f"  {len(pairs) - len(right)} other pairs. Of {len(missed)} missed, Tesseract finds",
+        legible,
     )
     peer = seconds_a_page_by_ocr(paths[:: len(paths) // READ_BY_TESSERACT])
     print(f"  {seconds:.3f} s a page; Tesseract {peer:.3f} s, {peer / seconds:.1f} times that")
@@ -120,21 +153,26 @@ def end_to_end(paths):
 
 def main(work):
     work.mkdir(exist_ok=True)
-    count = DOCUMENTS - PAIRS
+    pages = prose_pages(count := DOCUMENTS - PAIRS)
+    as_in_the_paper([text for *_, text in pages])
     with ProcessPoolExecutor() as pool:
         if len(list(work.glob("scan-*"))) < count:
-            list(pool.map(make_scans, [work] * count, range(count), prose_pages(count)))
+            list(pool.map(make_scans, [work] * count, range(count), pages))
         files = {kind: sorted(work.glob(f"{kind}-*")) for kind in ("scan", "copy", "reset")}
         paths = [path for own in files.values() for path in own]
         words = dict(zip(paths, pool.map(words_on, paths, chunksize=8), strict=True))
-    conditional = {path: initials_of(own) for path, own in words.items()}
-    plain = {path: " ".join(own).encode("ascii", "replace") for path, own in words.items()}
+    tokens = {path: own.tokens for path, own in words.items()}
+    texts = {path: " ".join(own.words).encode("ascii", "replace") for path, own in words.items()}
+    indexes = {
+        "plain trigrams": (texts, plain_trigrams),
+        "conditional trigrams": (tokens, conditional_trigrams),
+        "those and rhythms": (tokens, terms_of),
+    }
     for kind, title in (("copy", "A photocopy"), ("reset", "Typeset again")):
-        ranks = [first_ranks(s, files["scan"], files[kind]) for s in (conditional, plain)]
-        print(
-            f"{title}: first by conditional trigrams {ranks[0]:.3f}, by plain ones {ranks[1]:.3f}"
-        )
-        end_to_end(files["scan"] + files[kind])
+        print(title)
+        for name, index in indexes.items():
+            print(f"  first by {name}: {first_ranks(*index, files['scan'], files[kind]):.3f}")
+        end_to_end(files["scan"], files[kind])
 
 
 if __name__ == "__main__":

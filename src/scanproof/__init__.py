@@ -4,8 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from scanproof.api.age import AgeModel
     from scanproof.api.archive import Archive
-    from scanproof.api.checker import Checker, altered_text_score, compare, find_duplicates, inspect
+    from scanproof.api.checker import (
+        Checker,
+        altered_text_score,
+        compare,
+        find_duplicates,
+        inspect,
+        odd_pages,
+    )
     from scanproof.api.deciphering import decipher
     from scanproof.errors import ScanproofError
     from scanproof.results import (
@@ -21,6 +29,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "AgeModel",
     "Archive",
     "Checker",
     "Comparison",
@@ -39,6 +48,7 @@ __all__ = [
     "decipher",
     "find_duplicates",
     "inspect",
+    "odd_pages",
 ]
 
 
@@ -52,6 +62,7 @@ def __getattr__(name: str) -> object:
             "api.checker",
             "api.archive",
             "api.deciphering",
+            "api.age",
         ):
             if found := getattr(import_module(f"scanproof.{module}"), name, None):
                 return found

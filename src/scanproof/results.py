@@ -134,6 +134,8 @@ class InspectedPage(PageResult):
     checked: tuple[Kind, ...] = ()
     not_checked: tuple[Evidence, ...] = ()
     """The checks that could not apply, each with the reason."""
+    distance: float | None = None
+    """From the document's other pages in paper and print. From 1 on it is odd."""
     mask: str | None = None
     heat_map: bytes | None = Field(default=None, exclude=True, repr=False)
 
@@ -145,6 +147,50 @@ class Inspection(DocumentResult):
     score: float = 0
     model: str | None = None
     """The forgery network, if it was not the shipped one."""
+
+
+class OddPages(Inspection):
+    """One document, inspected only for pages that differ from the rest."""
+
+
+AgeMethod = Literal["letterforms", "texture", "guessing"]
+
+
+class AgeSkill(_Result):
+    """What was measured with whole sources held out. The figures are by method."""
+
+    pages: int
+    sources: int
+    method: AgeMethod
+    error_years: dict[str, float] | None
+    reach_years: int | None
+    """Of a 90% range, to either side."""
+    accuracy: dict[str, float] | None
+    confusion: dict[str, dict[str, int]] | None
+    """By the true label, and then the answer."""
+    block_accuracy: float
+    """By the paper's protocol, which holds nothing out."""
+    notes: tuple[str, ...] = ()
+
+
+class SimilarPage(_Result):
+    file: str
+    page: int
+    value: int | str
+    distance: float
+
+
+class DatedPage(PageResult):
+    year: int | None = None
+    year_range: tuple[int, int] | None = None
+    label: str | None = None
+    similar: tuple[SimilarPage, ...] = ()
+    is_unlike_the_model: bool = False
+
+
+class AgeEstimate(DocumentResult):
+    pages: tuple[DatedPage, ...] = ()
+    skill: AgeSkill | None = None
 
 
 class DecipheredPage(_Result):

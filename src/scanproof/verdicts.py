@@ -13,6 +13,7 @@ class Verdict(StrEnum):
     UNKNOWN = "unknown"
     NOTHING_FOUND = "nothing-found"
     SUSPECT = "suspect"
+    ESTIMATED = "estimated"
     BLANK = "blank"
     ERROR = "error"
 
@@ -33,6 +34,7 @@ class Kind(StrEnum):
     HIDDEN_TEXT = "hidden-text"
     FOREIGN_FONT = "foreign-font"
     REVISION = "revision"
+    ODD_PAGE = "odd-page"
     UNCHECKED = "unchecked"
 
     @property
@@ -64,6 +66,7 @@ _EXIT_CODES_WORST_FIRST = {
     Verdict.UNKNOWN: 3,
     Verdict.MARKED: 4,
     Verdict.NOTHING_FOUND: 0,
+    Verdict.ESTIMATED: 0,
     Verdict.MATCH: 0,
 }
 

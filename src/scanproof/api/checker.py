@@ -1,16 +1,16 @@
-"""`compare`, `inspect` and `find_duplicates`, and the `Checker` that stays warm between calls."""
+"""The checks that need nothing stored, and the `Checker` that stays warm between them."""
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from scanproof.api.batches import Batch, FilePath, Pool, Scan, scratch_folder
 from scanproof.api.duplicates import search
-from scanproof.api.inspecting import inspections
+from scanproof.api.inspecting import inspections, searches_for_odd_pages
 from scanproof.comparison import tasks
 from scanproof.comparison.document import Selection, compare_documents
 from scanproof.documents.source import Document, Input, as_source
 from scanproof.errors import UnreadableError, WorkerError
-from scanproof.results import Comparison, Duplicates, IgnoredRegion, Inspection
+from scanproof.results import Comparison, Duplicates, IgnoredRegion, Inspection, OddPages
 from scanproof.workers import Progress
 
 
@@ -58,6 +58,22 @@ def inspect(
         return checker.inspect(
             document, pages=pages, password=password, report=report, masks=masks, model=model
         )
+
+
+def odd_pages(
+    document: Scan,
+    *,
+    pages: Collection[int] | None = None,
+    password: str | None = None,
+    report: FilePath | None = None,
+    jobs: int | None = None,
+) -> OddPages:
+    """Find a page whose paper, print or scan differs from the rest, as a substituted one does.
+
+    >>> [page.distance for page in odd_pages("contract.pdf").pages]  # doctest: +SKIP
+    """
+    with Checker(jobs=jobs) as checker:
+        return checker.odd_pages(document, pages=pages, password=password, report=report)
 
 
 def find_duplicates(
@@ -162,6 +178,34 @@ class Checker(Pool):
         with scratch_folder() as scratch:
             batch = Batch(self._workers, scratch, password, report, progress, strict=False)
             yield from inspections(batch, documents, pages, csv, masks, model)
+
+    def odd_pages(
+        self,
+        document: Scan,
+        *,
+        pages: Collection[int] | None = None,
+        password: str | None = None,
+        report: FilePath | None = None,
+    ) -> OddPages:
+        """As the function `odd_pages`."""
+        with scratch_folder() as scratch:
+            batch = Batch(self._workers, scratch, password, report, None, strict=True)
+            (result,) = searches_for_odd_pages(batch, [document], pages)
+        return result
+
+    def odd_pages_each(
+        self,
+        documents: Iterable[Scan],
+        *,
+        pages: Collection[int] | None = None,
+        password: str | None = None,
+        report: FilePath | None = None,
+        progress: Progress | None = None,
+    ) -> Iterator[OddPages]:
+        """One result for each, in order. An unreadable one gives the verdict `error`."""
+        with scratch_folder() as scratch:
+            batch = Batch(self._workers, scratch, password, report, progress, strict=False)
+            yield from searches_for_odd_pages(batch, documents, pages)
 
     def find_duplicates(
         self,

@@ -25,7 +25,7 @@ _SCHEMA = (
     "CREATE INDEX pages_by_document ON pages (sha256)",
     "CREATE INDEX pages_by_layout ON pages (layout_key)",
     "CREATE TABLE fine_print (page INTEGER PRIMARY KEY, keys BLOB, signs BLOB)",
-    "CREATE TABLE initials (page INTEGER PRIMARY KEY, letters BLOB NOT NULL)",
+    "CREATE TABLE tokens (page INTEGER PRIMARY KEY, words BLOB NOT NULL)",
     "CREATE TABLE postings (posting INTEGER PRIMARY KEY)",
     "CREATE TABLE unsettled (sha256 TEXT PRIMARY KEY)",  # whose files lag behind their rows
     f"PRAGMA application_id = {_APPLICATION_ID}",

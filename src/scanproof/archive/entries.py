@@ -14,7 +14,7 @@ class PageIndex:
     paragraphs: bytes
     surest_keys: bytes  # to look for its twins with
     fine_print: bytes
-    initials: bytes  # the first letter of each word
+    tokens: bytes  # one for each word
 
 
 @dataclass(frozen=True)

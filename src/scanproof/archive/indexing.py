@@ -13,13 +13,14 @@ from scanproof.archive import fine_print, paragraphs
 from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
 from scanproof.archive.entries import PAGE_BITS, PLACE_BITS, PageIndex
 from scanproof.comparison.original import sheet_sized
-from scanproof.deciphering.language import initials_of, words_of
+from scanproof.deciphering.tokens import tokens_of_text
 from scanproof.documents import reading
 from scanproof.documents.source import Page, Source
 from scanproof.layout.blankness import is_blank
 from scanproof.pixels import Array, Grey, Points
 
 _KEYS_A_PAGE = 340  # each takes about 15 bytes
+_MOST_TOKENS = 600
 _KEYS_FOR_TWINS = 64
 _PLACES = 2 ** (PLACE_BITS // 2)  # along each side
 _SURELY_PRINTED = 60  # words
@@ -30,12 +31,12 @@ def index_pages(source: Source, indices: Sequence[int]) -> list[PageIndex]:
     pages = reading.render_each(source, indices, pixels=4 * SHEET_PIXELS)
     texts = reading.texts(source, indices)
     return [
-        index_page(picture, partial(_initials, Page(source, index), picture, text))
+        index_page(picture, partial(_tokens, Page(source, index), picture, text))
         for index, picture, text in zip(indices, pages, texts, strict=True)
     ]
 
 
-def index_page(page: Grey, read_initials: Callable[[], bytes] = bytes) -> PageIndex:
+def index_page(page: Grey, read_tokens: Callable[[], bytes] = bytes) -> PageIndex:
     ink = levelled_ink(page)
     words = word_points(ink)
     found, layout = arrangements(ink, words), paragraphs.describe(ink, words)
@@ -48,17 +49,17 @@ def index_page(page: Grey, read_initials: Callable[[], bytes] = bytes) -> PageIn
         paragraphs=layout.tobytes(),
         surest_keys=found.keys[:_KEYS_FOR_TWINS].astype("<u4").tobytes(),
         fine_print=fine_print.signs(ink),
-        initials=read_initials() if len(words) >= _SURELY_PRINTED else b"",
+        tokens=read_tokens() if len(words) >= _SURELY_PRINTED else b"",
     )
 
 
-def _initials(file: Page, page: Grey, text: str) -> bytes:
+def _tokens(file: Page, page: Grey, text: str) -> bytes:
     """A text layer is good enough here, since a page that it points to is read from its pixels."""
-    if len(words := words_of(text)) >= _SURELY_PRINTED / 2:
-        return initials_of(words)
+    if len(tokens := tokens_of_text(text)) >= _SURELY_PRINTED / 2:
+        return tokens[:_MOST_TOKENS]
     from scanproof.deciphering import pieces, skimming  # Numba is slow to load
 
-    return initials_of(skimming.skimmed(pieces.pieces_of(file, page)).words)
+    return skimming.skimmed(pieces.pieces_of(file, page)).tokens[:_MOST_TOKENS]
 
 
 def pages_of(postings: Array) -> Array:

@@ -9,8 +9,8 @@ from scanproof.archive.entries import PAGE_BITS, PLACE_BITS, PageIndex
 from scanproof.errors import ArchiveError
 from scanproof.results import Archived
 
-_BY_PAGE = ("fine_print", "initials")
-_WITH_INITIALS = "SELECT sha256, position, letters FROM pages JOIN initials ON id = page"
+_BY_PAGE = ("fine_print", "tokens")
+_WITH_TOKENS = "SELECT sha256, position, words FROM pages JOIN tokens ON id = page"
 _PRIME = 65_521
 _PAGE = f"posting >> {PLACE_BITS} & {2**PAGE_BITS - 1}"
 
@@ -41,15 +41,15 @@ def blankness(connection: Connection, sha256: str) -> list[bool]:
     return [bool(is_blank) for (is_blank,) in connection.execute(query, [sha256])]
 
 
-def initials(connection: Connection, sha256: str) -> dict[int, bytes]:
+def tokens(connection: Connection, sha256: str) -> dict[int, bytes]:
     """Of the pages that have print, by their position."""
-    rows = connection.execute(f"{_WITH_INITIALS} WHERE sha256 = ? AND NOT is_blank", [sha256])
-    return {position: zlib.decompress(letters, -9) for _, position, letters in rows}
+    rows = connection.execute(f"{_WITH_TOKENS} WHERE sha256 = ? AND NOT is_blank", [sha256])
+    return {position: zlib.decompress(words, -9) for _, position, words in rows}
 
 
-def all_initials(connection: Connection) -> Iterator[tuple[str, int, bytes]]:
-    for sha256, position, letters in connection.execute(_WITH_INITIALS):
-        yield sha256, position, zlib.decompress(letters, -9)
+def all_tokens(connection: Connection) -> Iterator[tuple[str, int, bytes]]:
+    for sha256, position, words in connection.execute(_WITH_TOKENS):
+        yield sha256, position, zlib.decompress(words, -9)
 
 
 def put_pages(connection: Connection, sha256: str, pages: Sequence[PageIndex]) -> None:
@@ -69,7 +69,7 @@ def put_pages(connection: Connection, sha256: str, pages: Sequence[PageIndex]) -
             "INSERT INTO fine_print VALUES (?, ?, ?)", [number, page.surest_keys, page.fine_print]
         )
         connection.execute(
-            "INSERT INTO initials VALUES (?, ?)", [number, zlib.compress(page.initials, wbits=-9)]
+            "INSERT INTO tokens VALUES (?, ?)", [number, zlib.compress(page.tokens, wbits=-9)]
         )
         postings += own
     query = "INSERT INTO postings SELECT value FROM json_each(?)"
@@ -106,7 +106,7 @@ def index_is_sound(connection: Connection) -> bool:
         f"""SELECT (SELECT total(checksum) FROM pages)
                    = (SELECT total(posting % {_PRIME}) FROM postings)
                AND (SELECT total(id) FROM pages) = (SELECT total(page) FROM fine_print)
-               AND (SELECT total(id) FROM pages) = (SELECT total(page) FROM initials)"""
+               AND (SELECT total(id) FROM pages) = (SELECT total(page) FROM tokens)"""
     ).fetchone()
     return bool(agrees) and is_whole(connection)
 

@@ -9,7 +9,7 @@ from scanproof.archive import database, tables, tasks
 from scanproof.archive.entries import Candidate
 from scanproof.archive.store import Store
 from scanproof.boxes import area, overlap
-from scanproof.comparison.document import Selection, compare_documents, described
+from scanproof.comparison.document import Selection, compare_documents, heading
 from scanproof.comparison.pairing import Hints
 from scanproof.documents.source import Document
 from scanproof.errors import ArchiveError, PasswordError, WorkerError
@@ -198,15 +198,5 @@ def _strangers(result: Comparison, ranked: list[tuple[Archived, float]], found: 
 
 
 def _unknown(parts: Sequence[Document], looked_up: list[int]) -> Verification:
-    everything = range(sum(part.page_count for part in parts))
-    skipped = tuple(index + 1 for index in sorted(set(everything) - set(looked_up)))
-    return Verification(
-        file=parts[0].source.name,
-        sha256=parts[0].sha256,
-        verdict=Verdict.UNKNOWN,
-        inputs=tuple(map(described, parts)),
-        partial=bool(skipped),
-        skipped_pages=skipped,
-        pages=tuple(PageResult(number=index + 1, verdict=Verdict.UNKNOWN) for index in looked_up),
-        notes=tuple(note for part in parts for note in part.notes),
-    )
+    pages = tuple(PageResult(number=index + 1, verdict=Verdict.UNKNOWN) for index in looked_up)
+    return Verification(**heading(parts, set(looked_up)), verdict=Verdict.UNKNOWN, pages=pages)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from scanproof.boxes import WHOLE_PAGE, Fractions
 from scanproof.comparison.pairing import Hints, Pairer, Pairing
@@ -151,3 +152,18 @@ def described(document: Document) -> InputFile:
         size=document.size,
         pages=document.page_count,
     )
+
+
+def heading(
+    parts: Sequence[Document], chosen: Collection[int], notes: Sequence[str] = ()
+) -> dict[str, Any]:
+    """The fields that say which files a result is about, and which pages were left out."""
+    skipped = [n + 1 for n in range(sum(part.page_count for part in parts)) if n not in chosen]
+    return {
+        "file": parts[0].source.name,
+        "sha256": parts[0].sha256,
+        "inputs": tuple(map(described, parts)),
+        "partial": bool(skipped),
+        "skipped_pages": tuple(skipped),
+        "notes": tuple(dict.fromkeys([*(note for part in parts for note in part.notes), *notes])),
+    }

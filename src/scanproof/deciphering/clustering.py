@@ -34,7 +34,7 @@ class Cipher:
 
 def clustered(words: Sequence[Word]) -> Cipher:
     glyphs = [glyph for word in words for glyph in word]
-    labels = _labels(_looks(glyphs)).tolist()
+    labels = _labels(looks_of(glyphs)).tolist()
     clusters: list[list[Glyph]] = [[] for _ in range(max(labels) + 1)]
     for glyph, label in zip(glyphs, labels, strict=True):
         clusters[label].append(glyph)
@@ -84,7 +84,7 @@ def _soft(image: Array) -> Array:
     return cv2.GaussianBlur(image, (3, 5), sigmaX=0.7, sigmaY=0.9, borderType=cv2.BORDER_CONSTANT)
 
 
-def _looks(glyphs: Sequence[Glyph]) -> Array:
+def looks_of(glyphs: Sequence[Glyph]) -> Array:
     strip = np.concatenate([glyph.image for glyph in glyphs], axis=1)
     ends = np.cumsum([0, *(glyph.image.shape[1] for glyph in glyphs)])
     flat = _soft(_centred(strip, ends).reshape(-1, _COLUMNS)).reshape(len(glyphs), -1)

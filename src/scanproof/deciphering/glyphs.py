@@ -30,7 +30,7 @@ def lines_of_words(pieces: Pieces) -> list[list[Word]]:
     lines: list[list[Word]] = []
     is_open = False
     for line in lines_of(pieces.boxes):
-        words, ends_in_hyphen = _words_of(pieces, line)
+        words, ends_in_hyphen = words_of(pieces, line)
         if is_open and words:
             lines[-1][-1] = lines[-1][-1] + words.pop(0)
         lines += [words] if words else []
@@ -38,7 +38,7 @@ def lines_of_words(pieces: Pieces) -> list[list[Word]]:
     return lines
 
 
-def _words_of(pieces: Pieces, line: Line) -> tuple[list[Word], bool]:
+def words_of(pieces: Pieces, line: Line) -> tuple[list[Word], bool]:
     """Without punctuation; and whether a hyphen carries the last word over to the next line."""
     boxes, x_height = pieces.boxes[line.pieces], line.x_height_px
     firsts = _stacks(boxes, line.baselines, x_height)

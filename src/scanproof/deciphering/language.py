@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, cached_property
 from importlib import resources
 from pathlib import Path
@@ -98,12 +98,6 @@ def words_of(text: str) -> list[str]:
     """In lower case, with every digit as DIGIT. An apostrophe parts two words."""
     plain = re.sub(r"\d", DIGIT, unicodedata.normalize("NFKC", text).lower())
     return re.findall(rf"[^\W_]+|{DIGIT}+", plain)
-
-
-def initials_of(words: Iterable[str]) -> bytes:
-    """The paper's conditional string: each word's first letter, here without its accent."""
-    firsts = "".join(unicodedata.normalize("NFD", word[0])[0] for word in words)
-    return firsts.encode("ascii", "replace")
 
 
 @cache

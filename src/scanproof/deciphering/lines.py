@@ -25,8 +25,8 @@ class Line:
 
 def lines_of(boxes: Array) -> list[Line]:
     boxes = boxes.astype(float)
-    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
-    if not (x_height := _x_height(heights[(heights >= 7) & (widths < 3 * heights)])):
+    heights = boxes[:, 3] - boxes[:, 1]
+    if not (x_height := x_height_of(boxes)):
         return []
     is_letter = (heights > 0.7 * x_height) & (heights < 3.2 * x_height)
     skew = _skew(boxes[is_letter], x_height)
@@ -42,8 +42,10 @@ def lines_of(boxes: Array) -> list[Line]:
     return [_line(boxes, row, small[owners == n], x_height) for n, row in enumerate(rows)]
 
 
-def _x_height(heights: Array) -> float | None:
+def x_height_of(boxes: Array) -> float | None:
     """The lowest height that many letters have."""
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    heights = heights[(heights >= 7) & (widths < 3 * heights)]
     if len(heights) < 10:
         return None
     counts = np.convolve(np.bincount(heights.astype(int)), [1, 2, 1], "same")

@@ -20,6 +20,10 @@ from scanproof.layout.ink import square
 from scanproof.pixels import Array, Grey, Mask, Rect
 
 DRAWN_PIXELS = round(8.5 * 11 * 300**2)
+# Dithered or faint print falls into crumbs, of less than a full stop, which blurring joins again.
+_CRUMBS_A_PAGE, _SHATTERED = 500_000, 0.25
+# How dark a grey must be to count as ink: the one keeps hairlines, and the other parts letters.
+GENEROUS, STRICT = 0.4, 0.56
 _FEWEST_PIXELS = 6
 _MOST_PIECES = 30_000  # the largest; a halftone has more
 
@@ -49,19 +53,22 @@ class Pieces(NamedTuple):
         return Pieces.of(placed)
 
 
-def pieces_of(page: Page, picture: Grey | None = None) -> Pieces:
+def pieces_of(page: Page, picture: Grey | None = None, share: float = GENEROUS) -> Pieces:
     """`picture` saves drawing the page again."""
     stored = _jbig2_symbols(page) if format_of(page.source.path) is Format.PDF else None
     if stored:
         return Pieces.of(stored)
-    return _components(reading.render(page, pixels=DRAWN_PIXELS) if picture is None else picture)
+    return components_of(
+        reading.render(page, pixels=DRAWN_PIXELS) if picture is None else picture, share
+    )
 
 
-def _components(page: Grey) -> Pieces:
+def components_of(page: Grey, share: float = GENEROUS) -> Pieces:
     sample = page[::7, ::7]
-    ink = page < 128 if ((sample == 0) | (sample == 255)).all() else _ink(page)
-    count, labels = cv2.connectedComponents(ink.view(np.uint8))
-    boxes, sizes = _measured(labels, count)
+    is_bilevel = ((sample == 0) | (sample == 255)).all()
+    labels, boxes, sizes = _labelled(page < 128 if is_bilevel else _ink(_sharpened(page), share))
+    if is_bilevel and np.mean(sizes < page.size / _CRUMBS_A_PAGE) > _SHATTERED:
+        labels, boxes, sizes = _labelled(_ink(cv2.GaussianBlur(page, (7, 7), 1.5), 0.25))
     largest = np.argsort(-sizes, kind="stable")[:_MOST_PIECES]
     kept = np.sort(largest[sizes[largest] >= _FEWEST_PIXELS])
     kept = kept[(boxes[kept, 2:] - boxes[kept, :2]).prod(1) < page.size / 50]
@@ -69,15 +76,22 @@ def _components(page: Grey) -> Pieces:
     return Pieces(boxes[kept], starts, _cut_out(labels, kept, boxes, starts))
 
 
-def _ink(page: Grey) -> Mask:
-    """What is more than half as dark as the darkest nearby, whatever the light."""
-    small = page[::4, ::4]
-    paper = cv2.dilate(small, square(3))
-    paper = cv2.morphologyEx(paper, cv2.MORPH_CLOSE, square(9))
-    darkest = cv2.erode(page, square(9))[::4, ::4]
-    bar = cv2.min(
-        cv2.addWeighted(paper, 0.5, darkest, 0.5, 0), cv2.convertScaleAbs(paper, alpha=0.8)
-    )
+def _sharpened(page: Grey) -> Grey:
+    """So that one threshold both keeps hairlines and parts letters."""
+    return cv2.addWeighted(page, 2, cv2.blur(page, (5, 5)), -1, 0)
+
+
+def _labelled(ink: Mask) -> tuple[Array, Array, Array]:
+    count, labels = cv2.connectedComponents(ink.view(np.uint8))
+    return labels, *_measured(labels, count)
+
+
+def _ink(page: Grey, share: float) -> Mask:
+    """What has that share of the darkness of the darkest nearby, whatever the light."""
+    paper = cv2.morphologyEx(cv2.dilate(page[::4, ::4], square(3)), cv2.MORPH_CLOSE, square(9))
+    paper, darkest = cv2.blur(paper, (5, 5)), cv2.erode(page, square(9))[::4, ::4]
+    bar = cv2.addWeighted(paper, 1 - share, darkest, share, 0)
+    bar = cv2.min(bar, cv2.convertScaleAbs(paper, alpha=1 - share / 2))
     return np.asarray(page < cv2.resize(bar, page.shape[::-1]))
 
 

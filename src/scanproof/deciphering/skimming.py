@@ -1,27 +1,59 @@
 """A quick reading, good enough to recognise a text by: one clustering, and no word list."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from scanproof.deciphering import clustering, glyphs, language, shapes, solving
+from scanproof.deciphering import clustering, language, shapes, solving
+from scanproof.deciphering.glyphs import Word
+from scanproof.deciphering.orientation import Upright, upright
 from scanproof.deciphering.pieces import Pieces
+from scanproof.deciphering.spacing import word_spans
+from scanproof.deciphering.tokens import tokens_of
 
 _FEWEST_WORDS = 40
 _MOST_WORDS = 3000  # a newspaper page has more; noise that passes for words has far more
+_DECIPHERED_WORDS = 1000
 _SAMPLE_SYMBOLS = 400  # tell the language
+_READABLE = 0.15  # of the words, being known; with fewer, their first letters are noise
 _ROUNDS = 5
+_FULL_LINE, _PROSE_WORDS, _PROSE_SHARE = 6, 110, 0.7  # words; and how many are in such lines
 
 
 class Skimmed(NamedTuple):
     words: list[str]
-    known_words: float  # the share of the longer ones that are in the language's list
+    tokens: bytes
+    is_prose: bool
 
 
 def skimmed(pieces: Pieces) -> Skimmed:
-    words = _upright_words(pieces)[:_MOST_WORDS]
+    lines = list(_spaced(upright(pieces)))
+    words = [word for line in lines for word in line][:_MOST_WORDS]
     if len(words) < _FEWEST_WORDS:
-        return Skimmed([], 0)
+        return Skimmed([], b"", False)
+    read = _read([glyphs for glyphs, _ in words[:_DECIPHERED_WORDS]])
+    read += [""] * (len(words) - len(read))
+    running = sum(len(line) for line in lines if len(line) >= _FULL_LINE)
+    is_prose = running >= max(_PROSE_WORDS, _PROSE_SHARE * sum(map(len, lines)))
+    return Skimmed(read, tokens_of(read, [width for _, width in words]), is_prose)
+
+
+def _spaced(page: Upright) -> Iterator[list[tuple[Word, int]]]:
+    """Each line's words with their widths."""
+    spans = word_spans(page.pieces.boxes, page.lines)
+    for line, words, own in zip(page.lines, page.words, spans, strict=True):
+        glyphs = [glyph for word in words for glyph in word]
+        lefts = np.array([glyph.left for glyph in glyphs]) * line.x_height_px + 0.5
+        edges = zip(
+            np.searchsorted(lefts, own).tolist(), (own[:, 1] - own[:, 0]).tolist(), strict=True
+        )
+        yield [(glyphs[first:last], width) for (first, last), width in edges]
+
+
+def _read(words: list[Word]) -> list[str]:
+    if sum(map(len, words)) < _FEWEST_WORDS:
+        return []
     cipher = clustering.clustered(words)
     languages, symbols = [language.shipped(code) for code in language.SHIPPED], cipher.symbols
     middle = symbols[max(len(symbols) - _SAMPLE_SYMBOLS, 0) // 2 :][:_SAMPLE_SYMBOLS]
@@ -32,22 +64,5 @@ def skimmed(pieces: Pieces) -> Skimmed:
     key = solving.by_shape_and_model(symbols, prior, likeliest, _ROUNDS)
     letters = [likeliest.alphabet[n] for n in key.chances[1:].argmax(1)]
     read = ["".join([letters[n] for n in word]) for word in cipher.words]
-    longer = {word for word in read if len(word) >= 4}
-    return Skimmed(read, sum(word in likeliest for word in longer) / max(len(longer), 30))
-
-
-def _upright_words(pieces: Pieces) -> list[glyphs.Word]:
-    """Letters are mostly higher than wide, and more rise from the line than hang from it."""
-    widths, heights = (pieces.boxes[:, 2:] - pieces.boxes[:, :2]).T
-    large = np.maximum(widths, heights) > np.percentile(np.append(heights, 0), 30)
-    is_sideways = np.sum(widths[large] > 1.8 * heights[large]) > np.sum(
-        heights[large] > 1.8 * widths[large]
-    )
-    pieces = pieces.turned(1) if is_sideways else pieces
-    words = _words(pieces)
-    balance = sum((g.top > 1.3) - (g.bottom < -0.3) for word in words for g in word)
-    return words if balance >= 0 else _words(pieces.turned(2))
-
-
-def _words(pieces: Pieces) -> list[glyphs.Word]:
-    return [word for line in glyphs.lines_of_words(pieces) for word in line]
+    longer = {word for word in read if len(word) >= 3}
+    return read if sum(word in likeliest for word in longer) >= _READABLE * len(longer) else []

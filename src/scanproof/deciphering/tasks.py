@@ -12,6 +12,12 @@ def decipher(pages: Sequence[Page], name: str | None) -> list[tuple[str, str | N
     names = [name] if name else language.SHIPPED
     languages, held = [language.named(n) for n in names], [pieces.pieces_of(p) for p in pages]
     together, rows = text.deciphered(held, languages), []
+    if together.known_words() < text.WELL_READ:
+        thinner = [pieces.pieces_of(page, share=pieces.STRICT) for page in pages]
+        if any(len(a.pixels) != len(b.pixels) for a, b in zip(held, thinner, strict=True)):
+            other = text.deciphered(thinner, languages)
+            if other.known_words() > together.known_words():
+                together, held = other, thinner
     for index, page in enumerate(held):
         reading, at = together, index
         # A page that lies otherwise, or is in another language, needs a key of its own.

@@ -16,7 +16,7 @@ from scanproof.pixels import Array
 
 _FEWEST_GLYPHS = 20
 _FEWEST_WORDS = 30  # different ones; any key makes a few
-READABLE, _WELL_READ = 0.2, 0.7  # of the words, being known
+READABLE, WELL_READ = 0.2, 0.7  # of the words, being known
 _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl")
 _PAIRS_TRIED = 70
 _LIGATURE, _TOUCHING = -4.0, -6.0  # log priors
@@ -46,7 +46,7 @@ def deciphered(pages: Sequence[Pieces], languages: Sequence[Language]) -> Readin
                 other := _read(turned, languages, GENTLE)
             ).known_words() > best.known_words() + 0.15:
                 best, upright = other, turned
-    if best.language and best.known_words() < _WELL_READ:
+    if best.language and best.known_words() < WELL_READ:
         other = _read(upright, [best.language], FORCEFUL)
         best = max(best, other, key=lambda reading: reading.known_words())
     return best

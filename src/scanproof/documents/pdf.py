@@ -79,6 +79,11 @@ def _text(document: pdfium.PdfDocument, index: int) -> str:
         return str(loaded.get_textpage().get_text_range())
 
 
+def is_a_scan(page: Page) -> bool:
+    with opened_page(page) as loaded:
+        return _scanned_pixels(page.source, loaded) > 0
+
+
 def pixel_size(source: Source, loaded: pdfium.PdfPage, pixels: int) -> tuple[int, int]:
     """The width and height that `render_each` gives the page."""
     width, height = (math.ceil(side * _scale(source, loaded, pixels)) for side in loaded.get_size())

@@ -66,6 +66,11 @@ def texts(source: Source, indices: Sequence[int]) -> list[str]:
     )
 
 
+def is_a_scan(page: Page) -> bool:
+    """An image file, or a PDF page that is mostly one picture."""
+    return format_of(page.source.path) is not Format.PDF or pdf.is_a_scan(page)
+
+
 def content(page: Page) -> Content:
     return read_content(page) if format_of(page.source.path) is Format.PDF else Content()
 

@@ -9,13 +9,13 @@ from scanproof.archive.entries import Candidate
 from scanproof.archive.store import Store
 from scanproof.duplicates.candidates import Candidates
 from scanproof.duplicates.collection import Leaf, Member
-from scanproof.duplicates.trigrams import TrigramIndex
+from scanproof.duplicates.text_index import TextIndex
 from scanproof.errors import UnreadableError, WorkerError
 from scanproof.workers import Workers, in_turn
 
 _BY_LANDMARKS, _BY_TEXT = 3, 4
 _RIVAL = 0.5  # of the best one's strength
-_SHARED_PASSAGE = 0.17  # similarity; the likest of many unrelated pages has nearly this much
+_SHARED_PASSAGE = 0.11  # similarity; the likest of many unrelated pages has nearly this much
 
 
 @dataclass
@@ -70,11 +70,11 @@ class Shelf:
         return [Leaf(n, self.members[n], c.index) for n, c in numbers if n is not None]
 
     def _by_text(self, leaves: Sequence[Leaf]) -> list[list[Candidate]]:
-        """The archive's initials go past an index of the new pages, so memory stays level."""
-        index = TrigramIndex([leaf.fingerprint.words for leaf in leaves])
+        """The archive's tokens go past an index of the new pages, so memory stays level."""
+        index = TextIndex([leaf.fingerprint.words for leaf in leaves])
         best: list[list[tuple[float, str, int]]] = [[] for _ in leaves]
         with database.reading(self.store.folder) as connection:
-            for sha256, position, words in tables.all_initials(connection):
+            for sha256, position, words in tables.all_tokens(connection):
                 for number, score in index.likest(words, _BY_TEXT):
                     if score > _SHARED_PASSAGE:
                         kept = [*best[number], (score, sha256, position)]
@@ -83,7 +83,7 @@ class Shelf:
 
     def _member(self, sha256: str) -> Member | None:
         with database.reading(self.store.folder) as connection:
-            record, pages = tables.record(connection, sha256), tables.initials(connection, sha256)
+            record, pages = tables.record(connection, sha256), tables.tokens(connection, sha256)
         if record is None:
             return None
         if fault := self.store.originals.fault(record):

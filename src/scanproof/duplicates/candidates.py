@@ -9,13 +9,13 @@ from scanproof.duplicates.collection import Leaf
 from scanproof.duplicates.groups import Groups
 from scanproof.duplicates.landmark_index import LandmarkIndex
 from scanproof.duplicates.outcomes import MOSTLY, PageMatch
-from scanproof.duplicates.trigrams import TrigramIndex
+from scanproof.duplicates.text_index import TextIndex
 from scanproof.workers import Workers
 
 _BY_LANDMARKS, _BY_TEXT = 8, 6
 _MOST_ALWAYS = 5
 _FEWEST_KEYS = 7
-_CHANCE = 0.1  # similarity; unrelated pages of prose have nearly this much
+_CHANCE = 0.06  # similarity; unrelated pages of prose have nearly this much
 _RIVAL = 0.3  # of the best one's landmarks
 _PAGES_A_TASK = 12
 
@@ -44,7 +44,7 @@ class Candidates:
 def among(leaves: Sequence[Leaf], workers: Workers) -> dict[Leaf, Candidates]:
     """`leaves` are in the order of their members."""
     landmarks = LandmarkIndex([leaf.fingerprint.keys for leaf in leaves])
-    trigrams = TrigramIndex([leaf.fingerprint.words for leaf in leaves])
+    texts = TextIndex([leaf.fingerprint.words for leaf in leaves])
     found: dict[Leaf, Candidates] = {}
     for _, pages in groupby(enumerate(leaves), lambda entry: entry[1].number):
         numbers = [number for number, _ in pages]
@@ -52,7 +52,7 @@ def among(leaves: Sequence[Leaf], workers: Workers) -> dict[Leaf, Candidates]:
         for number in numbers:
             leaf, votes = leaves[number], landmarks.likest(number, _BY_LANDMARKS, own_pages)
             found[leaf] = _confirmed(leaf, [leaves[n] for n, keys in votes if keys >= _FEWEST_KEYS])
-            for other, score in trigrams.likest(leaf.fingerprint.words, _BY_TEXT, own_pages):
+            for other, score in texts.likest(leaf.fingerprint.words, _BY_TEXT, own_pages):
                 if score > _CHANCE:
                     found[leaf].consider_text(leaf, leaves[other])
     for crowd in _crowds(found):

@@ -1,4 +1,4 @@
-"""What is kept of a page to look for its copies: the start of each word, and its landmarks."""
+"""What is kept of a page to look for its copies: a token for each word, and its landmarks."""
 
 import math
 
@@ -7,7 +7,6 @@ import numpy as np
 from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
 from scanproof.comparison.original import sheet_sized
 from scanproof.deciphering import pieces, skimming
-from scanproof.deciphering.language import initials_of
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.duplicates.outcomes import Fingerprint
@@ -15,12 +14,12 @@ from scanproof.layout.blankness import is_blank
 from scanproof.layout.flattening import Flat, flattened
 from scanproof.pixels import Array, Grey, Points
 
-# Letters are made this many pixels high. A page with few words gets its keys at several sizes.
+# Letters are made this many pixels high. Prose has keys enough at the first size.
 _LANDMARK_LETTER_PX = (6, 7.5, 5, 9.5)
-_KEYS_A_SIZE, _ENOUGH_KEYS = 1000, 1000
+_SHEET_ZOOM = 0.85
+_KEYS_A_SIZE = 1000
 _FEWEST_LETTERS = 25
 _USUAL_LETTER = 1 / 130  # of the side of a square as large as the page
-_READABLE, _PROSE_WORDS = 0.15, 130  # the share of known words, and how many there are
 
 
 def flat_picture(page: Page) -> tuple[Flat, tuple[int, ...]]:
@@ -36,11 +35,11 @@ def fingerprint(page: Page) -> Fingerprint:
     read = skimming.skimmed(held)
     size = letter_px or _USUAL_LETTER * math.sqrt(picture.size)
     return Fingerprint(
-        initials_of(read.words),
-        read.known_words >= _READABLE and len(read.words) >= _PROSE_WORDS,
+        read.tokens,
+        read.is_prose,
         not letter_px and is_blank(sheet_sized(picture)),
         size,
-        *_landmarks(picture, size),
+        *_landmarks(picture, size, read.is_prose),
     )
 
 
@@ -56,15 +55,17 @@ def _letter_height(boxes: Array) -> float | None:
     return float(np.exp(np.log(heights[letters[first : last + 1]]).mean()))
 
 
-def _landmarks(picture: Grey, letter_px: float) -> tuple[Array, Points]:
+def _landmarks(picture: Grey, letter_px: float, is_prose: bool) -> tuple[Array, Points]:
     keys, places = [], []
-    for wanted in _LANDMARK_LETTER_PX:
-        zoom = wanted / letter_px / math.sqrt(SHEET_PIXELS / picture.size)
+    by_letters = [
+        px / letter_px / math.sqrt(SHEET_PIXELS / picture.size) for px in _LANDMARK_LETTER_PX
+    ]
+    # Letters that broke seem smaller than they are, so the size of the sheet gets a say too.
+    by_sheet = [_SHEET_ZOOM] * (abs(math.log(by_letters[0] / _SHEET_ZOOM)) > 0.06)
+    for zoom in (*by_sheet, *by_letters[: 1 if is_prose else None]):
         ink = levelled_ink(picture, min(zoom, 2.2))
         found = arrangements(ink, word_points(ink))
         keys.append(found.keys[:_KEYS_A_SIZE])
         places.append(found.centres[:_KEYS_A_SIZE] * picture.shape[::-1])
-        if sum(map(len, keys)) >= _ENOUGH_KEYS:
-            break
     unique, first = np.unique(np.concatenate(keys), return_index=True)
     return unique.astype(np.int32), np.concatenate(places)[first].astype(np.float32)

@@ -26,12 +26,14 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
     by_text = links.text_match(*prints)
     sheets = [Sheet.of(page, own.letter_px) for page, own in zip(pages, prints, strict=True)]
     # The smaller is the frame, since all of it can be found on the other.
-    way = -1 if sheets[1].image.size < 0.9 * sheets[0].image.size else 1
-    view = links.view_between(*prints[::way])
-    first, second = sheets[::way]
-    guesses = view.homographies if view else []
-    laid = laid_together(first, second, guesses)
-    if laid is None or laid.agreement < LAID_OUT_ALIKE:
+    usual = -1 if sheets[1].image.size < 0.9 * sheets[0].image.size else 1
+    # A desk that shows in the frame is never found on the other, so photos are tried both ways.
+    for way in (usual, -usual) if any(sheet.is_a_photo for sheet in sheets) else (usual,):
+        view, (first, second) = links.view_between(*prints[::way]), sheets[::way]
+        guesses = view.homographies if view else []
+        if (laid := laid_together(first, second, guesses)) and laid.agreement >= LAID_OUT_ALIKE:
+            break
+    else:
         return by_text
     is_prose = any(own.is_prose for own in prints)
     found = differences(laid, is_prose=is_prose)
@@ -66,6 +68,8 @@ def _relation(
 ) -> Relation | None:
     """None if their layout says less than their text."""
     are_few = len(found.sure) <= _MOST_EDITS_ON_A_FORM and found.differing_letters < 0.05
+    if found.sure and not is_prose:
+        are_few &= len(found.sure) + len(found.doubtful) <= 2 * _MOST_EDITS_ON_A_FORM
     if are_few and min(found.shares) < MOSTLY:
         return Relation.PARTIAL if min(found.shares) > _LEAST_PART else None
     if are_few:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scanproof.duplicates.trigrams import highest, spans
+from scanproof.duplicates.text_index import highest, spans
 from scanproof.pixels import Array
 
 _PAGE_BITS = 32

@@ -7,14 +7,14 @@ from scanproof.results import Discrepancy
 from scanproof.verdicts import Relation
 
 MOSTLY = 0.8  # of a page; one with less in common is there only in part
-SAME_TEXT = 0.6  # of the words; misreading hides some of the rest
+SAME_TEXT = 0.5  # of the words; misreading hides some of the rest
 
 
 @dataclass(frozen=True)
 class Fingerprint:
     """Places are in the pixels of the page's `flat_picture`."""
 
-    words: bytes  # one letter each, in reading order
+    words: bytes  # a token each, in reading order
     is_prose: bool
     is_blank: bool
     letter_px: float

@@ -107,11 +107,7 @@ def _relation(
         return Relation.RESCAN
     if laid and Relation.VERSION not in kinds and len(laid) == min(counts):
         return Relation.PARTIAL
-    if (
-        not laid
-        and not any(own.is_prose for m in members for own in m.prints.values())
-        and max(shares) < MOSTLY
-    ):
+    if not laid and not any(own.is_prose for m in members for own in m.prints.values()):
         return None
     if min(shares) >= 0.9 * SAME_TEXT:
         return Relation.VERSION

@@ -5,11 +5,14 @@ from importlib.metadata import version
 
 from scanproof.comparison.wording import page_list
 from scanproof.networks.weights import fingerprints
+from scanproof.report import skill
 from scanproof.results import (
+    AgeEstimate,
     Comparison,
     DocumentResult,
     Finding,
     Inspection,
+    OddPages,
     Suspicion,
     Verification,
 )
@@ -24,6 +27,7 @@ MEANINGS = {
     Verdict.UNKNOWN: "No original was found: none was added, or the scan is too poor to tell.",
     Verdict.SUSPECT: "There is evidence of editing. Weigh it against its innocent explanations.",
     Verdict.NOTHING_FOUND: "No evidence of editing was found. That proves nothing.",
+    Verdict.ESTIMATED: "This is an estimate from the look of the print. A facsimile looks as old.",
     Verdict.ERROR: "The file could not be checked.",
 }
 INNOCENT_EXPLANATIONS = {
@@ -42,7 +46,13 @@ INNOCENT_EXPLANATIONS = {
     Kind.HIDDEN_TEXT: "Some programs fill in a template by covering its placeholders.",
     Kind.FOREIGN_FONT: "A mail merge or a missing character can bring in another font.",
     Kind.REVISION: "The issuer may have corrected the document before sending it.",
+    Kind.ODD_PAGE: "A signature page is often printed or scanned apart, and a jammed one again.",
     Kind.UNCHECKED: "This says nothing about the document, only about the picture of it.",
+}
+_OF_ODD_PAGES = {
+    Verdict.SUSPECT: "A page differs from the rest in its paper, its print or its scan.",
+    Verdict.NOTHING_FOUND: "No page stands out. One from the same printer and scanner would not.",
+    Verdict.INCONCLUSIVE: "No page stands out, but some or all could not be checked.",
 }
 _VERSIONS_NAMED = 3
 NOT_CHECKED = (
@@ -62,6 +72,10 @@ def reasons(finding: Finding) -> list[tuple[Kind, str, str]]:
 
 
 def meaning(result: DocumentResult) -> str:
+    if isinstance(result, AgeEstimate) and result.verdict is Verdict.INCONCLUSIVE:
+        return "The model supports no estimate for this document."
+    if isinstance(result, OddPages) and result.verdict in _OF_ODD_PAGES:
+        return _OF_ODD_PAGES[result.verdict]
     if isinstance(result, Inspection) and result.verdict is Verdict.INCONCLUSIVE:
         return "No evidence of editing was found, but some or all of it could not be checked."
     if result.partial and result.verdict is Verdict.NOTHING_FOUND:
@@ -84,6 +98,8 @@ def statements(result: DocumentResult) -> list[str]:
         lines += _against_the_original(result)
     if isinstance(result, Inspection):
         lines += _checks(result)
+    if isinstance(result, AgeEstimate) and result.skill:
+        lines += [*filter(None, map(skill.estimate, result.pages)), skill.headline(result.skill)]
     if result.skipped_pages:
         lines.append(f"Left out on request: {page_list(result.skipped_pages)} of the scan.")
     by_note: dict[str, list[int]] = {}
@@ -154,6 +170,8 @@ def record(result: DocumentResult) -> list[tuple[str, str]]:
     )
     if isinstance(result, Inspection) and result.model:
         settings += f", but with the forgery network {result.model}"
+    if isinstance(result, AgeEstimate | OddPages):
+        return [*rows, ("Settings", settings), ("Program", f"scanproof {version('scanproof')}")]
     inspecting = isinstance(result, Inspection)
     weights = "; ".join(
         f"{name} {digest[:16]}" for name, digest in fingerprints(inspecting=inspecting).items()

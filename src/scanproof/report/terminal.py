@@ -16,6 +16,7 @@ _COLOURS = {
     Verdict.UNKNOWN: "yellow",
     Verdict.SUSPECT: "red",
     Verdict.NOTHING_FOUND: "green",
+    Verdict.ESTIMATED: "blue",
     Verdict.ERROR: "red",
 }
 _MOST_FINDINGS = 40

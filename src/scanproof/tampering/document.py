@@ -6,8 +6,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
+from scanproof.age import odd_pages
 from scanproof.boxes import WHOLE_PAGE
-from scanproof.comparison.document import Selection, described
+from scanproof.comparison.document import Selection, heading
 from scanproof.documents.source import Document
 from scanproof.errors import WorkerError
 from scanproof.results import Evidence, InspectedPage, Inspection, Suspicion
@@ -47,7 +48,10 @@ def inspect_document(
     for index, (mask, future) in running.items():
         pages.append(_page(index + 1, mask, future))
         on_page_done(index)
-    notes = [note for part in parts for note in (*part.notes, *reading[part.source].result()[1])]
+    if len(chosen) >= odd_pages.FEWEST_PAGES:
+        odd = odd_pages.examined(workers, chosen, on_page_done)
+        pages = [_with_oddness(page, odd[page.number - 1]) for page in pages]
+    notes = [note for part in parts for note in reading[part.source].result()[1]]
     if settings.model:
         notes.append(
             f"The network was {settings.model}; scores are calibrated for the shipped one."
@@ -55,18 +59,28 @@ def inspect_document(
     verdicts = {page.verdict for page in pages} - {Verdict.BLANK}
     if not verdicts:
         notes.append("There was no print to inspect.")
-    skipped = sorted(set(range(sum(part.page_count for part in parts))) - set(chosen))
     return Inspection(
-        file=parts[0].source.name,
-        sha256=parts[0].sha256,
+        **heading(parts, chosen, notes),
         verdict=worst(verdicts or [Verdict.INCONCLUSIVE]),
         score=max(page.score for page in pages),
         model=str(settings.model) if settings.model else None,
-        inputs=tuple(map(described, parts)),
-        partial=bool(skipped),
-        skipped_pages=tuple(index + 1 for index in skipped),
         pages=tuple(pages),
-        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _with_oddness(page: InspectedPage, odd: InspectedPage) -> InspectedPage:
+    if odd.distance is None or page.verdict is Verdict.BLANK:
+        return page
+    return page.model_copy(
+        update={
+            "verdict": worst([page.verdict, odd.verdict]),
+            "score": max(page.score, odd.score * bool(odd.findings)),
+            "distance": odd.distance,
+            **{
+                name: getattr(page, name) + getattr(odd, name)
+                for name in ("findings", "checked", "notes")
+            },
+        }
     )
 
 

@@ -1,33 +1,51 @@
-"""Conditional trigrams (Lee and Hull, 2001), and the inverted index that scores pages by them."""
+"""An inverted index of texts: conditional trigrams (Lee and Hull, 2001), and rhythms of words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from scanproof.deciphering.tokens import STEPS, letters_and_steps
 from scanproof.pixels import Array
 
-_LETTER_BITS = 5
-_TERMS = 2 ** (3 * _LETTER_BITS)
-_POSTINGS_READ = 40_000  # for one page, from its rarest trigram on, however many pages there are
+RHYTHM_WORDS = 9
+_LETTERS = 27
+_TERMS = 2**16
+_POSTINGS_READ = 60_000  # for one page, from its rarest term on, however many pages there are
 
 
-def terms_of(letters: bytes) -> Array:
-    """A number for each three letters in a row. Given a page's initials, these are conditional."""
-    codes = np.frombuffer(letters, np.uint8).astype(np.int32)
-    codes = np.where(codes >= ord("a"), codes % 2**_LETTER_BITS, 0)
-    return np.asarray((codes[:-2] << _LETTER_BITS | codes[1:-1]) << _LETTER_BITS | codes[2:])
+def trigrams(letters: Array) -> Array:
+    """Of the letters that are known."""
+    return np.asarray(_runs(letters, _LETTERS, 3)[_runs(letters == 0, 1, 3) == 0])
 
 
-class TrigramIndex:
-    """Similarity is the dot product of trigram frequencies, weighted by rarity, at length 1."""
+def rhythms(steps: Array) -> Array:
+    """Whether each of a few words in a row is narrower or wider than the last, or about as wide."""
+    return _runs(np.digitize(steps, (STEPS // 2 - 1, STEPS // 2 + 2)), 3, RHYTHM_WORDS)
 
-    def __init__(self, pages: Sequence[bytes]) -> None:
-        counted = [np.unique(terms_of(page), return_counts=True) for page in [*pages, b""]]
-        terms = np.concatenate([own for own, _ in counted])
+
+def terms_of(tokens: bytes) -> Array:
+    letters, steps = letters_and_steps(tokens)
+    return np.concatenate([trigrams(letters), _LETTERS**3 + rhythms(steps)])
+
+
+def _runs(digits: Array, base: int, length: int) -> Array:
+    powers = base ** np.arange(length)
+    return np.convolve(digits, powers, "valid") if len(digits) >= length else np.zeros(0, int)
+
+
+class TextIndex:
+    """Similarity is the dot product of term frequencies, weighted by rarity, at length 1."""
+
+    def __init__(
+        self, pages: Sequence[bytes], terms_in: Callable[[bytes], Array] = terms_of
+    ) -> None:
+        self._terms_in = terms_in
+        counted = [np.unique(terms_in(page), return_counts=True) for page in [*pages, b""]]
+        terms = np.concatenate([own.astype(np.uint16) for own, _ in counted])
         self._sizes = np.bincount(terms, minlength=_TERMS)
         self._starts = self._sizes.cumsum() - self._sizes
         self._rarity = np.log(1 + (len(pages) + 1) / (self._sizes + 1)).astype(np.float32)
-        order = np.argsort(terms.astype(np.uint16), kind="stable")
+        order = np.argsort(terms, kind="stable")
         owners = np.repeat(np.arange(len(counted), dtype=np.int32), [len(t) for t, _ in counted])
         self._pages = owners[order]
         self._weights = np.concatenate([self._weighted(*own) for own in counted])[order]
@@ -36,7 +54,7 @@ class TrigramIndex:
         self, page: bytes, count: int, left_out: range = range(0)
     ) -> list[tuple[int, float]]:
         """Pages by their number, each with its similarity, the highest first."""
-        terms, counts = np.unique(terms_of(page), return_counts=True)
+        terms, counts = np.unique(self._terms_in(page), return_counts=True)
         weights, order = (
             self._weighted(terms, counts),
             np.argsort(self._sizes[terms], kind="stable"),

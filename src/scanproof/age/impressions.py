@@ -1,0 +1,87 @@
+"""How a page's letters came out, and what its paper looks like, at the scan's own resolution."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from scanproof.deciphering import pieces
+from scanproof.deciphering.orientation import upright
+from scanproof.documents import reading
+from scanproof.documents.source import Page
+from scanproof.layout.ink import square
+from scanproof.pixels import Array, Grey, Mask, Rect
+
+_MOST_GLYPHS, _FEWEST_GLYPHS = 600, 8
+_LOOK_PX = 12
+_AROUND_PX = 3
+
+
+@dataclass(frozen=True)
+class Impression:
+    looks: Array  # [glyph, pixel], each of length 1, whatever its size
+    sizes: Array  # [glyph, (width, height)]
+    glyphs: Array  # [glyph, measure], as `oddness.PRINT` names them
+    sheet: Array  # as `oddness.SHEET` names them
+
+
+def impression(page: Page) -> Impression | None:
+    """None if the page has next to no print."""
+    picture = reading.render(page, pixels=pieces.DRAWN_PIXELS)
+    held = pieces.components_of(picture)
+    if turns := upright(held).turns:
+        picture = np.ascontiguousarray(np.rot90(picture, turns))
+        held = pieces.components_of(picture)
+    sizes = held.boxes[:, 2:] - held.boxes[:, :2]
+    least = math.sqrt(picture.size) / 330
+    chosen = np.flatnonzero(
+        (sizes[:, 1] > least) & (sizes.max(1) < 8 * least) & (sizes[:, 0] < 2 * sizes[:, 1])
+    )
+    if len(chosen) < _FEWEST_GLYPHS:
+        return None
+    chosen = np.random.default_rng(0).permutation(chosen)[:_MOST_GLYPHS]
+    padded = cv2.copyMakeBorder(picture, *[_AROUND_PX] * 4, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    tone, grain = _paper(picture, held.boxes[chosen])
+    looks, measures = [], []
+    for n in chosen.tolist():
+        box = Rect(*held.boxes[n].tolist())
+        shape = held.pixels[held.starts[n] : held.starts[n + 1]].reshape(box.height, box.width)
+        look = cv2.resize(shape * 255, (_LOOK_PX, _LOOK_PX), interpolation=cv2.INTER_AREA)
+        looks.append(cv2.blur(look, (2, 2)).ravel())
+        crop = padded[box.shifted(_AROUND_PX, _AROUND_PX).grown(_AROUND_PX).window]
+        measures.append(_measured(crop, np.pad(shape, _AROUND_PX), tone))
+    flat = np.array(looks, np.float32)
+    flat -= 0.5 * flat.mean(1, keepdims=True)
+    flat /= np.linalg.norm(flat, axis=1, keepdims=True)
+    is_bilevel = np.isin(picture[::8, ::8], (0, 255)).mean() > 0.995 and grain == 0
+    sheet = np.array([tone / 255, math.log(grain + 0.5), math.log(picture.size) / 2, is_bilevel])
+    return Impression(flat.astype(np.float16), sizes[chosen], np.array(measures, np.float32), sheet)
+
+
+def _paper(picture: Grey, boxes: Array) -> tuple[float, float]:
+    """Its tone and its grain, from the barest patches among the print."""
+    (left, top), (right, bottom), side = boxes[:, :2].min(0), boxes[:, 2:].max(0), 12
+    area = picture[max(top - side, 0) : bottom + side, max(left - side, 0) : right + side]
+    rows, columns = len(area) // side, area.shape[1] // side
+    grid = area[: rows * side, : columns * side].reshape(rows, side, columns, side)
+    patches = grid.swapaxes(1, 2)[::2, ::2].reshape(-1, side * side)
+    bare = patches[patches.min(1) >= 0.8 * np.percentile(patches.mean(1), 80)]
+    bare = bare if len(bare) else patches
+    return float(np.median(bare.mean(1))), float(np.median(bare.std(1)))
+
+
+def _measured(crop: Grey, shape: Mask, tone: float) -> tuple[float, ...]:
+    ink = (1 - crop / np.float32(max(tone, 1))) * cv2.dilate(shape, square(5))
+    soft = cv2.GaussianBlur(ink, (0, 0), 1.2, borderType=cv2.BORDER_CONSTANT)
+    edge, soft_edge = (cv2.magnitude(*np.gradient(own)) for own in (ink, soft))
+    darkness = max(float(np.square(ink).sum() / (ink.sum() + 1e-3)), 0.05)
+    outline = float(soft_edge.sum()) + 1e-3
+    core = ink[(soft > 0.8 * soft.max())]
+    return (
+        math.log(max(float(ink.sum()), 1e-3) / outline),
+        math.log(darkness),
+        math.log(float(edge.sum()) / outline + 1e-3),
+        math.log(float(np.square(edge).sum() / (edge.sum() + 1e-3)) / darkness + 1e-3),
+        float(core.std()) / darkness if len(core) else 0,
+    )

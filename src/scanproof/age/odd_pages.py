@@ -1,0 +1,97 @@
+"""Looking through a document for a page that was printed or scanned apart from the rest."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from scanproof.age import tasks
+from scanproof.boxes import WHOLE_PAGE
+from scanproof.comparison.document import Selection, heading
+from scanproof.documents.source import Document, Page
+from scanproof.errors import WorkerError
+from scanproof.results import Evidence, InspectedPage, OddPages, Suspicion
+from scanproof.verdicts import Kind, Verdict, worst
+from scanproof.workers import Workers
+
+FEWEST_PAGES = 4
+_TOO_FEW = f"It takes {FEWEST_PAGES} scanned pages with print to tell which is odd."
+_OWN_LETTERS = "Its paper was compared, but too few of its letters occur on the other pages."
+_NO_SCAN = "The page is no scan, so it has no paper or print to compare."
+
+
+def odd_pages(
+    workers: Workers,
+    parts: Sequence[Document],
+    selection: Selection,
+    on_page_done: Callable[[int], None],
+) -> OddPages:
+    chosen = selection.chosen(parts)
+    pages = list(examined(workers, chosen, on_page_done).values())
+    verdicts = {page.verdict for page in pages} - {Verdict.BLANK}
+    return OddPages(
+        **heading(parts, chosen),
+        verdict=worst(verdicts or [Verdict.INCONCLUSIVE]),
+        score=max(page.score for page in pages),
+        pages=tuple(pages),
+    )
+
+
+def examined(
+    workers: Workers, pages: Mapping[int, Page], on_page_done: Callable[[int], None]
+) -> dict[int, InspectedPage]:
+    from scanproof.age.oddness import ODD, oddness
+
+    kinds = {index: workers.submit(tasks.is_a_scan, page) for index, page in pages.items()}
+    drawn = {index for index, kind in kinds.items() if not (kind.exception() or kind.result())}
+    are_usual = 4 * len(drawn) > len(pages)
+    results = {index: _unchecked(index, _NO_SCAN) for index in drawn if are_usual}
+    running = {
+        n: workers.submit(tasks.impression, page) for n, page in pages.items() if n not in results
+    }
+    impressions = {}
+    for index, future in running.items():
+        try:
+            if (own := future.result()) is None:
+                results[index] = InspectedPage(number=index + 1, verdict=Verdict.BLANK)
+            elif index in drawn:
+                results[index] = _page(index, 10, "The other pages are scans, and this one is not.")
+            else:
+                impressions[index] = own
+        except WorkerError as error:
+            results[index] = _unchecked(index, f"Not checked: {error}")
+        on_page_done(index)
+    if len(impressions) < FEWEST_PAGES:
+        results |= {index: _unchecked(index, _TOO_FEW) for index in impressions}
+    else:
+        for index, found in zip(impressions, oddness(list(impressions.values())), strict=True):
+            message = f"Beside the other pages, this one has {', '.join(found.reasons)}."
+            page = _page(index, found.distance, message if found.distance >= ODD else None)
+            results[index] = page.model_copy(
+                update={"notes": (_OWN_LETTERS,) * (not found.has_known_letters)}
+            )
+    return dict(sorted(results.items()))
+
+
+def _page(index: int, distance: float, message: str | None) -> InspectedPage:
+    score = round(distance**2 / (1 + distance**2), 4)  # an order, and no probability
+    findings = (
+        Suspicion(
+            kind=Kind.ODD_PAGE,
+            score=score,
+            message=message,
+            box=WHOLE_PAGE,
+            evidence=(Evidence(kind=Kind.ODD_PAGE, message=message),),
+        )
+        for message in filter(None, [message])
+    )
+    return InspectedPage(
+        number=index + 1,
+        verdict=Verdict.SUSPECT if message else Verdict.NOTHING_FOUND,
+        findings=tuple(findings),
+        score=score,
+        distance=round(distance, 2),
+        checked=(Kind.ODD_PAGE,),
+    )
+
+
+def _unchecked(index: int, why: str) -> InspectedPage:
+    finding = Suspicion(kind=Kind.UNCHECKED, score=0, message=why, box=WHOLE_PAGE)
+    return InspectedPage(number=index + 1, verdict=Verdict.INCONCLUSIVE, findings=(finding,))

@@ -1,0 +1,66 @@
+"""A page at the one resolution that dating uses, with its blocks of text and its letterforms."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from scanproof.age import letterforms, patterns
+from scanproof.deciphering import pieces
+from scanproof.deciphering.lines import x_height_of
+from scanproof.deciphering.orientation import upright
+from scanproof.documents import reading
+from scanproof.documents.source import Page
+from scanproof.layout.ink import square
+from scanproof.pixels import Array, Grey, Mask
+
+# Pages are reduced to this, which book type has at 170 dpi, so that a finer scan tells no more.
+X_HEIGHT_PX = 12
+BLOCK_PX = 280  # as much text as the paper's 512 pixels hold at 300 dpi
+_SMALLEST_X_HEIGHT_PX = 9
+_MOST_BLOCKS = 8
+_FULL = 0.6  # of a block, being text
+_DITHER = 2.0  # grey levels; it drowns the traces that compression leaves in flat paper
+
+
+@dataclass(frozen=True)
+class Specimen:
+    traits: Array  # in the order of `letterforms.NAMES`; NaN where the page has no such letters
+    blocks: Array  # [block, pattern]: the roots of the histograms
+    capture: tuple[float, float]  # the log of the x-height in pixels, and 1 if bilevel
+
+
+def specimen(page: Page) -> Specimen | None:
+    """None if it has too little text, or too small."""
+    picture = reading.render(page, pixels=pieces.DRAWN_PIXELS)
+    turns, held, *_ = upright(pieces.components_of(picture))
+    x_height = x_height_of(held.boxes)
+    if x_height is None or x_height < _SMALLEST_X_HEIGHT_PX:
+        return None
+    factor = X_HEIGHT_PX / x_height
+    turned = np.ascontiguousarray(np.rot90(picture, turns))
+    small = cv2.resize(turned, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+    measured = letterforms.measured(small, X_HEIGHT_PX)
+    if measured is None:
+        return None
+    traits, letters = measured
+    is_bilevel = bool(np.isin(picture[::8, ::8], (0, 255)).mean() > 0.995)
+    return Specimen(traits, _blocks(small, letters), (math.log(x_height), is_bilevel))
+
+
+def _blocks(small: Grey, letters: Mask) -> Array:
+    """Those that are full of text, or failing any, the fullest."""
+    text = cv2.dilate(letters, square(5 * X_HEIGHT_PX // 2))
+    left, top, width, height = cv2.boundingRect(text)
+    windows = [
+        np.s_[y : y + BLOCK_PX, x : x + BLOCK_PX]
+        for y in range(top, top + max(height - BLOCK_PX, 0) + 1, BLOCK_PX)
+        for x in range(left, left + max(width - BLOCK_PX, 0) + 1, BLOCK_PX)
+    ]
+    windows.sort(key=lambda window: -text[window].mean())
+    full = [w for w in windows[:_MOST_BLOCKS] if text[w].mean() > _FULL] or windows[:1]
+    noise = np.random.default_rng(0).normal(0, _DITHER, (BLOCK_PX, BLOCK_PX))
+    blocks = (small[w] + noise[: small[w].shape[0], : small[w].shape[1]] for w in full)
+    coded = (patterns.local_binary_patterns(b.clip(0, 255).astype(np.uint8)) for b in blocks)
+    return np.sqrt([patterns.histogram(block) for block in coded])

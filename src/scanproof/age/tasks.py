@@ -1,0 +1,27 @@
+"""The work that is sent to the pool. Each task imports what it needs as it runs."""
+
+from typing import TYPE_CHECKING
+
+from scanproof.documents.source import Page
+
+if TYPE_CHECKING:
+    from scanproof.age.impressions import Impression
+    from scanproof.age.specimens import Specimen
+
+
+def specimen(page: Page) -> "Specimen | None":
+    from scanproof.age import specimens
+
+    return specimens.specimen(page)
+
+
+def is_a_scan(page: Page) -> bool:
+    from scanproof.documents import reading
+
+    return reading.is_a_scan(page)
+
+
+def impression(page: Page) -> "Impression | None":
+    from scanproof.age import impressions
+
+    return impressions.impression(page)
