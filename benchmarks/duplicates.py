@@ -106,9 +106,7 @@ def as_in_the_paper(texts):
     plain = {number: text.encode() for number, text in copies.items()}
     print(f"  first by plain trigrams: {first_ranks(plain, plain_trigrams, *numbers):.3f}")
     tokens = {number: tokens_of_text(text) for number, text in copies.items()}
-    print(
-        f"  first by conditional trigrams: {first_ranks(tokens, conditional_trigrams, *numbers):.3f}"
-    )
+    print(f"  first by conditional ones: {first_ranks(tokens, conditional_trigrams, *numbers):.3f}")
 
 
 def plain_trigrams(text):

@@ -29,20 +29,20 @@ class Impression:
 def impression(page: Page) -> Impression | None:
     """None if the page has next to no print."""
     picture = reading.render(page, pixels=pieces.DRAWN_PIXELS)
-    held = pieces.components_of(picture)
+    held = _letters(picture)
     if turns := upright(held).turns:
         picture = np.ascontiguousarray(np.rot90(picture, turns))
-        held = pieces.components_of(picture)
+        held = _letters(picture)
     sizes = held.boxes[:, 2:] - held.boxes[:, :2]
     least = math.sqrt(picture.size) / 330
     chosen = np.flatnonzero(
         (sizes[:, 1] > least) & (sizes.max(1) < 8 * least) & (sizes[:, 0] < 2 * sizes[:, 1])
     )
-    if len(chosen) < _FEWEST_GLYPHS:
+    if len(chosen) < _FEWEST_GLYPHS or min(picture.shape) < 50:
         return None
     chosen = np.random.default_rng(0).permutation(chosen)[:_MOST_GLYPHS]
     padded = cv2.copyMakeBorder(picture, *[_AROUND_PX] * 4, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-    tone, grain = _paper(picture, held.boxes[chosen])
+    tone, grain = _paper(picture)
     looks, measures = [], []
     for n in chosen.tolist():
         box = Rect(*held.boxes[n].tolist())
@@ -59,15 +59,22 @@ def impression(page: Page) -> Impression | None:
     return Impression(flat.astype(np.float16), sizes[chosen], np.array(measures, np.float32), sheet)
 
 
-def _paper(picture: Grey, boxes: Array) -> tuple[float, float]:
-    """Its tone and its grain, from the barest patches among the print."""
-    (left, top), (right, bottom), side = boxes[:, :2].min(0), boxes[:, 2:].max(0), 12
-    area = picture[max(top - side, 0) : bottom + side, max(left - side, 0) : right + side]
+def _letters(picture: Grey) -> pieces.Pieces:
+    """Blurred, so that a letter is found whole on a page where it broke too."""
+    return pieces.components_of(
+        cv2.GaussianBlur(picture, (0, 0), math.sqrt(picture.size) / 2100), 0.3
+    )
+
+
+def _paper(picture: Grey) -> tuple[float, float]:
+    """Its tone and its grain, from the lightest part, since boxes may be shaded."""
+    side = 12
+    area = picture[Rect.of(picture).part((0.05, 0.05, 0.95, 0.95)).window]
     rows, columns = len(area) // side, area.shape[1] // side
     grid = area[: rows * side, : columns * side].reshape(rows, side, columns, side)
-    patches = grid.swapaxes(1, 2)[::2, ::2].reshape(-1, side * side)
-    bare = patches[patches.min(1) >= 0.8 * np.percentile(patches.mean(1), 80)]
-    bare = bare if len(bare) else patches
+    patches = grid.swapaxes(1, 2)[::3, ::3].reshape(-1, side * side)
+    means = patches.mean(1)
+    bare = patches[means >= np.percentile(means, 75)]
     return float(np.median(bare.mean(1))), float(np.median(bare.std(1)))
 
 

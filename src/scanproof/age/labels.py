@@ -1,6 +1,7 @@
 """LABELS.csv, as a spreadsheet saves it."""
 
 import csv
+import io
 import os
 import re
 from dataclasses import dataclass
@@ -23,7 +24,10 @@ class Row:
 
 def read_labels(path: Path) -> list[Row]:
     """Paths are relative to the table, or failing that to the working folder."""
-    header, records = _table(path)
+    try:
+        header, records = _table(path)
+    except csv.Error as error:
+        raise ScanproofError(f"{path} is no table ({error})", "Check its quotes.") from error
     if "year" in header and "label" in header:
         raise ScanproofError(f"{path} has both a year and a label column", "Keep one of them.")
     column, spellings = "year" if "year" in header else "label", dict[str, str]()
@@ -57,7 +61,7 @@ def read_labels(path: Path) -> list[Row]:
 
 def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The header, which may have a title above it, and the rows that are not empty."""
-    lines = _text(path).splitlines(keepends=True)
+    lines = io.StringIO(_text(path)).readlines()
     for start, line in enumerate(lines[:20]):
         for separator in ",;\t|":
             header = [

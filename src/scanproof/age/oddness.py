@@ -23,12 +23,16 @@ PRINT = (
 )
 SHEET = (
     ("darker paper", "lighter paper", 0.03),
-    ("smoother paper", "grainier paper", 0.25),
+    ("smoother paper", "grainier paper", 0.35),
     ("fewer pixels", "more pixels", 0.2),
     ("shades of grey", "only black and white", 0.5),
 )
-_DEVIATIONS = 6.0  # of the other pages; nine of them give only a rough idea of their spread
-_SAME_LETTER, _SAME_SIZE = 0.9, 0.1
+_MISMATCHED = 0.2  # letters in another typeface pass for known ones, the more where few are known
+_FULL_PAGE = 200  # letters
+# With no letters in common, the measures are compared outright, and are this uncertain.
+_BETWEEN_TYPEFACES = np.array([0.04, 0.025, 0.02, 0.012, 0.012])
+_DEVIATIONS = 5.0  # of the other pages; nine of them give only a rough idea of their spread
+_SAME_LETTER, _SAME_SIZE = 0.96, 0.1
 _MOST_MODELS, _FEWEST_MATCHES, _FEWEST_OTHERS = 200, 30, 3
 
 
@@ -40,7 +44,7 @@ class Oddness:
 
 
 def oddness(pages: Sequence[Impression]) -> list[Oddness]:
-    printing, errors = _print_effects(pages)
+    printing, errors, is_matched = _print_effects(pages)
     values = np.hstack([printing, [page.sheet for page in pages]])
     errors = np.hstack([errors, np.zeros((len(pages), len(SHEET)))])
     measures, results = (*PRINT, *SHEET), []
@@ -60,7 +64,7 @@ def oddness(pages: Sequence[Impression]) -> list[Oddness]:
             for n in farthest
             if abs(apart[n]) >= ODD
         ]
-        results.append(Oddness(float(np.abs(apart).max()), reasons, bool(np.isfinite(own).all())))
+        results.append(Oddness(float(np.abs(apart).max()), reasons, bool(is_matched[number])))
     return results
 
 
@@ -69,8 +73,8 @@ def _median(values: Array) -> Array:
     return np.asarray(np.nanmedian(np.where(np.isnan(values).all(0), 0, values), axis=0))
 
 
-def _print_effects(pages: Sequence[Impression]) -> tuple[Array, Array]:
-    """[page, measure]: how its letters differ from their like elsewhere, and the error of that."""
+def _print_effects(pages: Sequence[Impression]) -> tuple[Array, Array, Array]:
+    """[page, measure]: how its letters differ, and the error; and which pages had known letters."""
     models = _common_letters(pages)
     labels = [_nearest(page.looks, page.sizes, *models) for page in pages]
     means = np.full((len(pages), len(models[0]) + 1, len(PRINT)), np.nan)
@@ -78,15 +82,23 @@ def _print_effects(pages: Sequence[Impression]) -> tuple[Array, Array]:
         for label in np.unique(own[own >= 0]):
             row[label] = page.glyphs[own == label].mean(0)
     usual = np.where(np.isfinite(means).sum(0) >= 3, _median(means), np.nan)
+    typical = np.array([np.median(page.glyphs, axis=0) for page in pages])
     effects, errors = np.full((2, len(pages), len(PRINT)), np.nan)
+    is_matched = np.zeros(len(pages), bool)
     for number, (page, own) in enumerate(zip(pages, labels, strict=True)):
         apart = page.glyphs - usual[own]
         apart = apart[np.isfinite(apart[:, 0])]
         # A few chance matches among large or bold letters would pass for another printer's.
-        if len(apart) >= max(_FEWEST_MATCHES, 0.3 * len(own)):
+        if len(apart) >= max(_FEWEST_MATCHES, 0.1 * len(own)):
+            is_matched[number] = True
             low, effects[number], high = np.percentile(apart, [25, 50, 75], axis=0)
-            errors[number] = 0.93 * (high - low) / np.sqrt(len(apart))
-    return effects, errors
+            errors[number] = (high - low) * np.hypot(
+                0.93 / np.sqrt(len(apart)), _MISMATCHED * (1 - len(apart) / len(own))
+            )
+        elif len(own) >= _FULL_PAGE and len(typical) > _FEWEST_OTHERS:
+            effects[number] = np.median(page.glyphs, axis=0) - np.median(typical, axis=0)
+            errors[number] = _BETWEEN_TYPEFACES
+    return effects, errors, is_matched
 
 
 def _common_letters(pages: Sequence[Impression]) -> tuple[Array, Array]:

@@ -23,7 +23,7 @@ DRAWN_PIXELS = round(8.5 * 11 * 300**2)
 # Dithered or faint print falls into crumbs, of less than a full stop, which blurring joins again.
 _CRUMBS_A_PAGE, _SHATTERED = 500_000, 0.25
 # How dark a grey must be to count as ink: the one keeps hairlines, and the other parts letters.
-GENEROUS, STRICT = 0.4, 0.56
+GENEROUS, STRICT = 0.4, 0.5
 _FEWEST_PIXELS = 6
 _MOST_PIECES = 30_000  # the largest; a halftone has more
 
