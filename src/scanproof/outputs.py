@@ -23,9 +23,9 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def made_folder(folder: Path) -> Path:
+def made_folder(folder: Path, *, private: bool = False) -> Path:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
     except OSError as error:
         cause = f"the folder {folder} cannot be made ({error.strerror})"
         raise ScanproofError(cause, "Name another one.") from error

@@ -261,6 +261,13 @@ class Duplicates(_Result):
         return [list(pairs) for _, pairs in groupby(self.pairs, lambda pair: pair.group)]
 
 
+class Decision(_Result):
+    """A reviewer's word on one finding. It changes no verdict."""
+
+    state: Literal["confirmed", "dismissed", "open"]
+    note: str = Field(default="", max_length=4000)
+
+
 _Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 

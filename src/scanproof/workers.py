@@ -1,5 +1,6 @@
 """A supervised pool of processes: a crash or a time-out fails one task and no other."""
 
+import copy
 import ctypes
 import os
 import signal
@@ -32,34 +33,47 @@ class Workers:
         self.jobs = jobs or _usable_cores()
         self._seconds = seconds
         self._unfinished: set[Future[Any]] = set()
+        self._is_cancelled = False
         context: Any = _Context()
         self._pool = pebble.ProcessPool(self.jobs, initializer=_prepare_worker, context=context)
 
     def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """The future raises `WorkerError` if the task crashes, fails unexpectedly or times out."""
+        if self._is_cancelled:
+            raise CancelledError
         outcome: Future[T] = Future()
 
         def settle(task: Future[T]) -> None:
             self._unfinished.discard(task)
             try:
                 outcome.set_result(task.result())
-            except TimeoutError:
-                cause = f"it took more than {self._seconds:g} seconds"
-                outcome.set_exception(WorkerError(cause, "Save or scan it again, more simply."))
-            except pebble.ProcessExpired:
-                cause = "the process that read it crashed"
-                outcome.set_exception(WorkerError(cause, "Save or scan it again."))
-            except (ScanproofError, CancelledError) as error:
-                outcome.set_exception(error)
-            except Exception as error:  # a bug that one file brings out must not stop a batch
-                failure = WorkerError(f"scanproof failed on it ({error!r})", "Please report this.")
-                failure.__cause__ = error
-                outcome.set_exception(failure)
+            except Exception as error:
+                outcome.set_exception(self._explained(error))
 
-        task = self._pool.schedule(function, args, kwargs, self._seconds)
+        task = self._schedule(function, args, kwargs)
         self._unfinished.add(task)
         task.add_done_callback(settle)
+        if self._is_cancelled:
+            task.cancel()
         return outcome
+
+    def share(self) -> Self:
+        """The same processes, for one job whose tasks can be cancelled without the others'."""
+        own = copy.copy(self)
+        own._unfinished = set()
+        return own
+
+    def cancel(self) -> None:
+        """Running tasks are stopped. They fail, so that no thread waits for them for ever."""
+        self._is_cancelled = True
+        for task in list(self._unfinished):
+            task.cancel()
+
+    def close(self) -> None:
+        """Stop at once."""
+        self._pool.stop()  # type: ignore[no-untyped-call]
+        self._pool.join()
+        self.cancel()
 
     def __enter__(self) -> Self:
         return self
@@ -67,12 +81,21 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
-        """Stop at once. Unfinished tasks fail, so that no thread waits for them for ever."""
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
-        for task in list(self._unfinished):
-            task.cancel()
+    def _schedule(self, function: Callable[..., T], args: Any, kwargs: Any) -> Future[T]:
+        return self._pool.schedule(function, args, kwargs, self._seconds)
+
+    def _explained(self, error: BaseException) -> BaseException:
+        if isinstance(error, ScanproofError | CancelledError):
+            return error
+        if isinstance(error, TimeoutError):
+            cause = f"it took more than {self._seconds:g} seconds"
+            return WorkerError(cause, "Save or scan it again, more simply.")
+        if isinstance(error, pebble.ProcessExpired):
+            return WorkerError("the process that read it crashed", "Save or scan it again.")
+        # A bug that one file brings out must not stop a batch.
+        failure = WorkerError(f"scanproof failed on it ({error!r})", "Please report this.")
+        failure.__cause__ = error
+        return failure
 
 
 def unwatched(_name: str, _done: int, _total: int) -> None:

@@ -41,7 +41,9 @@ def validated(
     losses = {method: _losses(values, own) for method, own in answers.items()}
     # Holding out a source tips the majority against it, which would flatter the methods.
     constant = _losses(values, references.predicted("guessing", references.pages))
-    guessing = min(losses["guessing"], constant, key=np.mean)
+    if constant.mean() < losses["guessing"].mean():
+        answers["guessing"] = references.predicted("guessing", references.pages)
+    guessing = _losses(values, answers["guessing"])
     leaks = _losses(values, _held_out(by_capture, folds, "letterforms"))
     is_confounded = _is_better(leaks, guessing, owners)
     allowed: list[AgeMethod] = ["letterforms"] if is_confounded else ["letterforms", "texture"]

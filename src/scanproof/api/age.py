@@ -64,7 +64,7 @@ class AgeModel:
         """Raises `ScanproofError` if the file cannot be read."""
         with scratch_folder() as scratch, Workers(jobs) as workers:
             batch = Batch(workers, scratch, password, report, None, strict=True)
-            (result,) = self._run(batch, [document], pages)
+            (result,) = estimates(batch, self._stored, [document], pages)
         return result
 
     def estimate_each(
@@ -79,17 +79,17 @@ class AgeModel:
     ) -> Iterator[AgeEstimate]:
         """One result for each, in order. An unreadable one gives the verdict `error`."""
         with scratch_folder() as scratch, Workers(jobs) as workers:
-            yield from self._run(
-                Batch(workers, scratch, password, report, progress, strict=False), documents, pages
-            )
+            batch = Batch(workers, scratch, password, report, progress, strict=False)
+            yield from estimates(batch, self._stored, documents, pages)
 
-    def _run(
-        self, batch: Batch, documents: Iterable[Scan], pages: Collection[int] | None
-    ) -> Iterator[AgeEstimate]:
-        from scanproof.age.estimating import Estimator
 
-        def job(parts: list[Document], done: Callable[[int], None]) -> tuple[AgeEstimate, None]:
-            return estimator.estimate(batch.workers, parts, Selection(pages), done), None
+def estimates(
+    batch: Batch, model: StoredModel, documents: Iterable[Scan], pages: Collection[int] | None
+) -> Iterator[AgeEstimate]:
+    from scanproof.age.estimating import Estimator
 
-        estimator = Estimator(self._stored)
-        return batch.run(documents, job, AgeEstimate)
+    def job(parts: list[Document], done: Callable[[int], None]) -> tuple[AgeEstimate, None]:
+        return estimator.estimate(batch.workers, parts, Selection(pages), done), None
+
+    estimator = Estimator(model)
+    return batch.run(documents, job, AgeEstimate)

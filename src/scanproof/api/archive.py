@@ -1,18 +1,18 @@
 """`Archive`."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import platformdirs
 
 from scanproof.api.batches import Batch, FilePath, Pool, Scan, scratch_folder
-from scanproof.archive import adding, database, upkeep
+from scanproof.api.comparing import verifications
+from scanproof.archive import adding, upkeep
 from scanproof.archive.store import Store
-from scanproof.archive.verification import verify_document
 from scanproof.comparison.document import Selection
 from scanproof.documents.formats import documents_in
-from scanproof.documents.source import Document, Input, as_source
+from scanproof.documents.source import Input, as_source
 from scanproof.results import Addition, ArchiveCheck, Archived, IgnoredRegion, Verification
 from scanproof.workers import Progress, Workers, unwatched
 
@@ -131,12 +131,6 @@ class Archive(Pool):
         progress: Progress | None,
         strict: bool,
     ) -> Iterator[Verification]:
-        def job(
-            parts: list[Document], on_page_done: Callable[[int], None]
-        ) -> tuple[Verification, Document | None]:
-            return verify_document(self._store, self._workers, parts, selection, on_page_done)
-
-        self._store.check_outside(report)
-        with database.reading(self.folder), scratch_folder() as scratch:
+        with scratch_folder() as scratch:
             batch = Batch(self._workers, scratch, password, report, progress, strict)
-            yield from batch.run(scans, job, Verification)
+            yield from verifications(batch, self._store, scans, selection)

@@ -56,6 +56,11 @@ class Batch:
     report: FilePath | None
     progress: Progress | None
     strict: bool  # a file that cannot be read raises, and does not give the verdict `error`
+    kept: list[Checked] | None = None  # gets what a report would be made from
+
+    @property
+    def is_shown(self) -> bool:
+        return self.report is not None or self.kept is not None
 
     def run(
         self, scans: Iterable[Scan], job: Job[R], kind: type[R], also_read: Sequence[Source] = ()
@@ -68,7 +73,7 @@ class Batch:
             raise UnreadableError("the list of scanned pages is empty", "Give at least one.")
         if self.report is not None:
             check_report_path(Path(self.report), [*also_read, *(s for g in groups for s in g)])
-        finished = []
+        finished = [] if self.kept is None else self.kept
         # Several documents at once, or a batch of single pages would use one core.
         for group, running in in_turn(lambda g: self._one(job, g), groups, self.workers.jobs + 1):
             try:
@@ -78,7 +83,7 @@ class Batch:
                     raise
                 result = kind(file=group[0].name, verdict=Verdict.ERROR, error=str(error))
                 parts, original = [], None
-            if self.report is not None:
+            if self.is_shown:
                 finished.append(Checked(result, parts, original))
             yield result
         if self.report is not None:

@@ -1,15 +1,14 @@
 """The checks that need nothing stored, and the `Checker` that stays warm between them."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from scanproof.api.batches import Batch, FilePath, Pool, Scan, scratch_folder
+from scanproof.api.comparing import comparisons
 from scanproof.api.duplicates import search
 from scanproof.api.inspecting import inspections, searches_for_odd_pages
-from scanproof.comparison import tasks
-from scanproof.comparison.document import Selection, compare_documents
-from scanproof.documents.source import Document, Input, as_source
-from scanproof.errors import UnreadableError, WorkerError
+from scanproof.comparison.document import Selection
+from scanproof.documents.source import Input, as_source
 from scanproof.results import Comparison, Duplicates, IgnoredRegion, Inspection, OddPages
 from scanproof.workers import Progress
 
@@ -217,7 +216,9 @@ class Checker(Pool):
         progress: Progress | None = None,
     ) -> Duplicates:
         """As the function `find_duplicates`."""
-        return search(self._workers, documents, archive, pages, password, report, progress)
+        with scratch_folder() as scratch:
+            batch = Batch(self._workers, scratch, password, report, progress, strict=False)
+            return search(batch, documents, archive, pages)[0]
 
     def _run(
         self,
@@ -230,16 +231,6 @@ class Checker(Pool):
         *,
         strict: bool,
     ) -> Iterator[Comparison]:
-        def job(
-            parts: list[Document], on_page_done: Callable[[int], None]
-        ) -> tuple[Comparison, Document]:
-            if isinstance(failure := opening.exception(), WorkerError):
-                raise UnreadableError.after(failure, source.name)
-            opened = opening.result()
-            return compare_documents(self._workers, opened, parts, selection, on_page_done), opened
-
         with scratch_folder() as scratch:
-            source = as_source(original, scratch, password)
-            opening = self._workers.submit(tasks.open_document, source, scratch)
             batch = Batch(self._workers, scratch, password, report, progress, strict)
-            yield from batch.run(scans, job, Comparison, [source])
+            yield from comparisons(batch, original, scans, selection)

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Collection
+from pathlib import Path
 
 from scanproof.api.batches import FilePath, scratch_folder
 from scanproof.comparison.document import Selection
 from scanproof.comparison.tasks import open_document
 from scanproof.deciphering import tasks
-from scanproof.documents.source import Input, as_source
+from scanproof.documents.source import Input, Source, as_source
 from scanproof.errors import UnreadableError, WorkerError
 from scanproof.results import Deciphered, DecipheredPage
 from scanproof.workers import Workers
@@ -30,18 +31,27 @@ def decipher(
     >>> print(decipher("letter.tif").text)  # doctest: +SKIP
     """
     with scratch_folder() as scratch, Workers(jobs) as workers:
-        source = as_source(document, scratch, password)
-        try:
-            opened = workers.submit(open_document, source, scratch).result()
-            chosen = Selection(pages).chosen([opened])
-            wanted, name = list(chosen.values()), os.fspath(language) if language else None
-            running = [
-                workers.submit(tasks.decipher, wanted[start : start + _PAGES_A_KEY], name)
-                for start in range(0, len(wanted), _PAGES_A_KEY)
-            ]
-            rows = [row for future in running for row in future.result()]
-        except WorkerError as error:
-            raise UnreadableError.after(error, source.name) from error
+        return deciphered(workers, scratch, as_source(document, scratch, password), language, pages)
+
+
+def deciphered(
+    workers: Workers,
+    scratch: Path,
+    source: Source,
+    language: FilePath | None,
+    pages: Collection[int] | None,
+) -> Deciphered:
+    try:
+        opened = workers.submit(open_document, source, scratch).result()
+        chosen = Selection(pages).chosen([opened])
+        wanted, name = list(chosen.values()), os.fspath(language) if language else None
+        running = [
+            workers.submit(tasks.decipher, wanted[start : start + _PAGES_A_KEY], name)
+            for start in range(0, len(wanted), _PAGES_A_KEY)
+        ]
+        rows = [row for future in running for row in future.result()]
+    except WorkerError as error:
+        raise UnreadableError.after(error, source.name) from error
     read = (
         DecipheredPage(number=index + 1, text=text, language=found, known_words=round(share, 3))
         for index, (text, found, share) in zip(chosen, rows, strict=True)

@@ -1,46 +1,40 @@
 """A search for duplicates, with its report."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from scanproof.api.batches import FilePath, Scan, scratch_folder
+from scanproof.api.batches import Batch, FilePath, Scan
 from scanproof.archive import database
 from scanproof.archive.store import Store
 from scanproof.documents.formats import documents_in
-from scanproof.documents.source import Source, as_source
+from scanproof.documents.source import Document, Source, as_source
 from scanproof.errors import UnreadableError
 from scanproof.report import check_report_path
 from scanproof.results import Duplicates
-from scanproof.workers import Progress, Workers, unwatched
+from scanproof.workers import unwatched
 
 
 def search(
-    workers: Workers,
-    documents: Iterable[Scan],
-    archive: FilePath | None,
-    pages: Collection[int] | None,
-    password: str | None,
-    report: FilePath | None,
-    progress: Progress | None,
-) -> Duplicates:
+    batch: Batch, documents: Iterable[Scan], archive: FilePath | None, pages: Collection[int] | None
+) -> tuple[Duplicates, list[tuple[Sequence[Document], Sequence[Document]]]]:
+    """Also gives the files of both sides of each pair."""
     from scanproof.duplicates.search import Search
     from scanproof.report.groups import write_groups
 
     store = Store(Path(archive).expanduser()) if archive else None
     if store:
-        store.check_outside(report)
+        store.check_outside(batch.report)
         with database.reading(store.folder):
             pass
-    with scratch_folder() as scratch:
-        files = list(_each_once(documents, scratch, password, store))
-        if report is not None:
-            check_report_path(Path(report), [source for own in files for source in own])
-        run = Search(workers, scratch, pages, store, progress or unwatched)
-        result = run.run(files)
-        if report is not None:
-            write_groups(Path(report), result, [(a.pages, b.pages) for a, b in run.owners], workers)
-    return result
+    files = list(_each_once(documents, batch.scratch, batch.password, store))
+    if batch.report is not None:
+        check_report_path(Path(batch.report), [source for own in files for source in own])
+    run = Search(batch.workers, batch.scratch, pages, store, batch.progress or unwatched)
+    result, sides = run.run(files), [(a.parts, b.parts) for a, b in run.owners]
+    if batch.report is not None:
+        write_groups(Path(batch.report), result, sides, batch.workers)
+    return result, sides
 
 
 def _each_once(

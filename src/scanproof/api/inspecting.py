@@ -35,7 +35,7 @@ def inspections(
     if network:
         batch.workers.submit(tasks.check_model, network).result()
     folder = None if masks is None else made_folder(Path(masks))
-    settings = Settings(Selection(pages), network, folder, batch.report is not None, batch.scratch)
+    settings = Settings(Selection(pages), network, folder, batch.is_shown, batch.scratch)
     results = []
     for result in batch.run(documents, job, Inspection):
         results += [result] * (csv is not None)

@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 from scanproof import __version__
-from scanproof.cli import age, archive, compare, console, decipher, demo, duplicates, inspect, train
+from scanproof.cli import (
+    age,
+    archive,
+    compare,
+    console,
+    decipher,
+    demo,
+    duplicates,
+    inspect,
+    serve,
+    train,
+)
 from scanproof.errors import ScanproofError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -19,6 +30,7 @@ app.command()(inspect.inspect)
 app.command()(duplicates.duplicates)
 app.command()(decipher.decipher)
 app.add_typer(age.app, name="age")
+app.command()(serve.serve)
 app.command()(demo.demo)
 app.add_typer(train.app, name="train")
 app.command()(train.benchmark)

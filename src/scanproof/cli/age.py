@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from scanproof.api import choices
 from scanproof.cli import console, options
 from scanproof.errors import ScanproofError
 
@@ -71,7 +72,7 @@ def estimate(
     from scanproof.api.age import AgeModel
     from scanproof.api.batches import Pool
 
-    loaded, chosen = AgeModel.load(model), options.page_numbers(pages)
+    loaded, chosen = AgeModel.load(model), choices.page_numbers(pages)
     files = list(console.files(paths, quiet, model))
     with Pool(jobs=1) as pool:
         password = password or console.asked_for_password(pool, files)
@@ -100,7 +101,7 @@ def odd_pages(
     """
     from scanproof.api.checker import Checker
 
-    chosen, files = options.page_numbers(pages), list(console.files(paths, quiet))
+    chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet))
     with Checker(jobs=jobs) as checker:
         password = password or console.asked_for_password(checker, files)
         with console.progress_bar("Measuring pages", shown=not quiet) as progress:

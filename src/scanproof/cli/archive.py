@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from scanproof.api import choices
 from scanproof.cli import console, options
+from scanproof.comparison.wording import counted
 
 if TYPE_CHECKING:
     from scanproof.api.archive import Archive
@@ -47,7 +49,7 @@ def add(
                     progress("", done, len(files))
     if not as_json:
         _say(
-            f"Added {_some(counts[Outcome.ADDED], 'document')} ({_some(pages, 'page')}) to "
+            f"Added {counted(counts[Outcome.ADDED], 'document')} ({counted(pages, 'page')}) to "
             f"{archive.folder}; {counts[Outcome.PRESENT]} there already, "
             f"{counts[Outcome.ERROR]} failed."
         )
@@ -70,7 +72,7 @@ def verify(
 
     Exits with 0 for match, 1 changed or superseded, 2 error, 3 inconclusive or unknown, 4 marked.
     """
-    chosen, regions = options.page_numbers(pages), [options.region(text) for text in ignore or ()]
+    chosen, regions = choices.page_numbers(pages), [choices.region(text) for text in ignore or ()]
     with _opened(folder, jobs) as archive:
         files = list(console.files(scans, quiet, archive.folder))
         password = password or console.asked_for_password(archive, files)
@@ -161,13 +163,10 @@ def _show_check(result: "ArchiveCheck", as_json: bool) -> None:
             _say(line)
         counts = (result.documents, "document"), (result.pages, "page")
         _say(
-            ", ".join(_some(*count) for count in (*counts, (len(result.problems), "problem"))) + "."
+            ", ".join(counted(*count) for count in (*counts, (len(result.problems), "problem")))
+            + "."
         )
     raise typer.Exit(1 if result.problems else 0)
-
-
-def _some(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 def _say(line: str) -> None:

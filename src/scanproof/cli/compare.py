@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from scanproof.api import choices
 from scanproof.cli import console, options
 
 
@@ -27,13 +28,13 @@ def compare(
     from scanproof.comparison import tasks
     from scanproof.workers import Workers
 
-    chosen, files = options.page_numbers(pages), list(console.files(scans, quiet, Path(original)))
+    chosen, files = choices.page_numbers(pages), list(console.files(scans, quiet, Path(original)))
     with Workers(jobs) as workers:
         for _ in range(workers.jobs):
             workers.submit(tasks.load)
         from scanproof.api.checker import Checker
 
-        regions, checker = [options.region(text) for text in ignore or ()], Checker(workers=workers)
+        regions, checker = [choices.region(text) for text in ignore or ()], Checker(workers=workers)
         password = password or console.asked_for_password(checker, [original, *files])
         with console.progress_bar("Comparing pages", shown=not quiet) as progress:
             results = checker.compare_each(

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from scanproof.api import choices
 from scanproof.cli import console, options
 
 _MOSTLY_WRONG = 0.2
@@ -29,7 +30,7 @@ def decipher(
     from scanproof.api import deciphering
     from scanproof.comparison.wording import page_list
 
-    chosen = options.page_numbers(pages)
+    chosen = choices.page_numbers(pages)
     result = deciphering.decipher(
         file, language=language, pages=chosen, password=password, jobs=jobs
     )

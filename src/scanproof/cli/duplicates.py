@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from scanproof.api import choices
 from scanproof.cli import console, options
 
 
@@ -30,7 +31,7 @@ def duplicates(
     from scanproof.api.checker import Checker
     from scanproof.report.terminal import show_groups
 
-    chosen, files = options.page_numbers(pages), list(console.files(paths, quiet, archive))
+    chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet, archive))
     with Checker(jobs=jobs) as checker:
         password = password or console.asked_for_password(checker, files)
         with console.progress_bar("Looking for duplicates", shown=not quiet) as progress:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from scanproof.api import choices
 from scanproof.cli import console, options
 
 
@@ -32,7 +33,7 @@ def inspect(
     from scanproof.api.checker import Checker
     from scanproof.report.triage import urgency
 
-    chosen, files = options.page_numbers(pages), list(console.files(paths, quiet, masks))
+    chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet, masks))
     with Checker(jobs=jobs) as checker:
         password = password or console.asked_for_password(checker, files)
         with console.progress_bar("Inspecting pages", shown=not quiet) as progress:

@@ -25,6 +25,10 @@ def described(kind: Kind, quote: str | None, message: str = "") -> str:
     return quoting.format(quote) if quote else plain
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
 def page_list(numbers: Iterable[int]) -> str:
     """As in "page 2" or "pages 1-3, 7", in the order given."""
     listed = list(numbers)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from scanproof.pixels import Picture
 
-Input: TypeAlias = "str | os.PathLike[str] | bytes | BinaryIO | Image | Picture"
+Input: TypeAlias = "str | os.PathLike[str] | bytes | BinaryIO | Image | Picture | Source"
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class Document:
 
 def as_source(given: Input, scratch: Path, password: str | None = None) -> Source:
     """Inputs that are not files yet are written to `scratch`."""
+    if isinstance(given, Source):
+        return given
     if isinstance(given, str | os.PathLike):
         # A name that is not valid text could not be written to JSON or HTML.
         name = os.fsencode(given).decode(errors="replace")

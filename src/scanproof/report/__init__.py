@@ -1,14 +1,14 @@
 """Results and their documents, shown in the terminal, as HTML or as PDF."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from scanproof.documents.source import Document, Source
 from scanproof.errors import ScanproofError
 from scanproof.outputs import replacing
 from scanproof.report.triage import urgency
-from scanproof.results import DocumentResult
+from scanproof.results import Decision, DocumentResult
 from scanproof.workers import Workers
 
 
@@ -17,6 +17,27 @@ class Checked:
     result: DocumentResult
     parts: Sequence[Document]  # the files that made up its scan
     original: Document | None
+
+
+@dataclass(frozen=True)
+class Review:
+    """Decisions are by `finding_key`, or by a pair's number. With a `url` they can be changed."""
+
+    decisions: Mapping[str, Decision] = field(default_factory=dict)
+    url: str | None = None
+
+    def words(self, key: str) -> str:
+        own = self.decisions.get(key, Decision(state="open"))
+        said = "" if own.state == "open" else f"{own.state.capitalize()} by the reviewer."
+        return f"{said} Note: {own.note}".strip() if own.note else said
+
+
+UNREVIEWED = Review()
+
+
+def finding_key(document: int, page: int, finding: int) -> str:
+    """Each counts from 1."""
+    return f"{document}-{page}-{finding}"
 
 
 def check_report_path(path: Path, inputs: Sequence[Source]) -> None:
@@ -29,11 +50,13 @@ def check_report_path(path: Path, inputs: Sequence[Source]) -> None:
         raise ScanproofError(f"the report would replace the input {path}", "Choose another name.")
 
 
-def write_report(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
+def write_report(
+    path: Path, checked: Sequence[Checked], workers: Workers, review: Review = UNREVIEWED
+) -> None:
     checked = sorted(checked, key=lambda each: urgency(each.result))
     with replacing(path) as temporary:
         if path.suffix.lower() == ".pdf":
             from scanproof.report.pdf import write_pdf as write
         else:
             from scanproof.report.html import write_html as write
-        write(temporary, checked, workers)
+        write(temporary, checked, workers, review)

@@ -2,63 +2,87 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from scanproof.documents.source import Page
+from scanproof.documents.source import Document
 from scanproof.outputs import replacing
-from scanproof.report import pairs
-from scanproof.report.pages import write_page
+from scanproof.report import UNREVIEWED, Review, pairs
+from scanproof.report.pages import filled, write_page
 from scanproof.report.pictures import Drawn, Jpeg, draw
 from scanproof.results import Discrepancy, DuplicatePair, Duplicates, PagePair
 from scanproof.workers import Workers, in_turn
 
 _THUMBNAIL_PX = 420
 _MOST_PLACES = 6
-Pages = tuple[Sequence[Page], Sequence[Page]]
+Sides = tuple[Sequence[Document], Sequence[Document]]  # the files of a pair's two documents
 
 
 @dataclass(frozen=True)
 class _Shown:
     """Of a pair's pages, the two that differ most."""
 
+    number: int
     pair: DuplicatePair
     pages: PagePair
     places: list[tuple[str, Discrepancy]]
-    sides: list[Drawn]
+    sides: Sequence[Drawn] = ()
 
 
-def write_groups(path: Path, result: Duplicates, pages: Sequence[Pages], workers: Workers) -> None:
-    """`pages` has both documents' pages for each pair."""
-    shown = _each_shown(result, pages, workers)
+def write_groups(
+    path: Path,
+    result: Duplicates,
+    sides: Sequence[Sides],
+    workers: Workers,
+    review: Review = UNREVIEWED,
+) -> None:
+    drawing = in_turn(lambda own: _drawn(own, sides, workers), _each_shown(result), workers.jobs)
+    shown = (own.result() for _, own in drawing)
     with replacing(path) as temporary:
         if path.suffix.lower() == ".pdf":
-            _write_pdf(temporary, result, shown)
+            _write_pdf(temporary, result, shown, review)
         else:
-            groups = zip(result.groups, groupby(shown, lambda own: own.pair.group), strict=True)
-            write_page(temporary, "groups.html", result=result, groups=groups, pairs=pairs)
+            write_page(temporary, _page(result, shown, review))
 
 
-def _each_shown(result: Duplicates, pages: Sequence[Pages], workers: Workers) -> Iterator[_Shown]:
-    def shown(entry: tuple[DuplicatePair, Pages]) -> _Shown:
-        pair, (own, other) = entry
-        chosen = max(pair.pages, key=lambda page: (len(page.differences), len(page.unchecked)))
-        places = [("Differs", place) for place in chosen.differences]
-        places = [*places, *(("May differ", place) for place in chosen.unchecked)][:_MOST_PLACES]
-        sides = (
-            (own[chosen.a - 1], [place.a for _, place in places]),
-            (other[chosen.b - 1], [place.b for _, place in places]),
-        )
-        drawing = [workers.submit(draw, page, boxes, None, _THUMBNAIL_PX) for page, boxes in sides]
-        failed = any(side.exception() for side in drawing)
-        return _Shown(pair, chosen, places, [] if failed else [side.result() for side in drawing])
-
-    entries = zip(result.pairs, pages, strict=True)
-    return (running.result() for _, running in in_turn(shown, entries, workers.jobs))
+def outline(result: Duplicates, review: Review) -> str:
+    """The report without its pictures."""
+    return "".join(_page(result, iter(_each_shown(result)), review))
 
 
-def _write_pdf(path: Path, result: Duplicates, shown: Iterator[_Shown]) -> None:
+def one_pair(result: Duplicates, sides: Sequence[Sides], number: int, workers: Workers) -> str:
+    """Counts from 1. Raises IndexError past the last."""
+    shown = _drawn(_each_shown(result)[number - 1], sides, workers)
+    return "".join(filled("pair.html", shown=shown, review=UNREVIEWED))
+
+
+def _page(result: Duplicates, shown: Iterator[_Shown], review: Review) -> Iterator[str]:
+    groups = zip(result.groups, groupby(shown, lambda own: own.pair.group), strict=True)
+    return filled("groups.html", result=result, groups=groups, review=review)
+
+
+def _each_shown(result: Duplicates) -> list[_Shown]:
+    shown = []
+    for number, pair in enumerate(result.pairs, 1):
+        pages = max(pair.pages, key=lambda page: (len(page.differences), len(page.unchecked)))
+        places = [("Differs", place) for place in pages.differences]
+        places += [("May differ", place) for place in pages.unchecked]
+        shown.append(_Shown(number, pair, pages, places[:_MOST_PLACES]))
+    return shown
+
+
+def _drawn(shown: _Shown, sides: Sequence[Sides], workers: Workers) -> _Shown:
+    drawing = []
+    for side, parts in zip("ab", sides[shown.number - 1], strict=True):
+        page = [page for part in parts for page in part.pages][getattr(shown.pages, side) - 1]
+        boxes = [getattr(place, side) for _, place in shown.places]
+        drawing.append(workers.submit(draw, page, boxes, None, _THUMBNAIL_PX))
+    has_failed = any(side.exception() for side in drawing)
+    return shown if has_failed else replace(shown, sides=[side.result() for side in drawing])
+
+
+def _write_pdf(path: Path, result: Duplicates, shown: Iterator[_Shown], review: Review) -> None:
     from reportlab.lib.pagesizes import A4
     from reportlab.platypus import Flowable, Image, KeepTogether, SimpleDocTemplate, Table
 
@@ -80,7 +104,7 @@ def _write_pdf(path: Path, result: Duplicates, shown: Iterator[_Shown]) -> None:
                     f"{pairs.label(pair)}: {pair.a} and {pairs.second_name(pair)}", "Heading4"
                 )
             )
-            parts += map(paragraph, pairs.statements(pair))
+            parts += map(paragraph, [*pairs.statements(pair), review.words(str(own.number))])
             rows = [[picture(side.page, 170) for side in own.sides]]
             rows += (
                 [picture(c.image, 40) for c in crops]

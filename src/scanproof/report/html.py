@@ -1,71 +1,92 @@
-"""A report in one HTML file, which loads nothing from anywhere."""
+"""The report as HTML: one file that loads nothing, or an outline that fetches each page."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from scanproof.boxes import Fractions
 from scanproof.documents.source import Page
-from scanproof.errors import WorkerError
-from scanproof.report import Checked, summary
-from scanproof.report.pages import write_page
+from scanproof.report import Checked, Review
+from scanproof.report.pages import filled, write_page
 from scanproof.report.pictures import Crop, Drawn, draw
 from scanproof.results import Comparison, Finding, PageResult, Suspicion
-from scanproof.workers import Workers
+from scanproof.workers import Workers, in_turn
 
-_PAGES_AHEAD = 6
 _MISSING_PAGES_SHOWN = 20  # the summary names them all
 _PLAIN_PREVIEW_PX = 900  # for pages without findings, which nobody zooms into
 
 
 @dataclass(frozen=True)
-class _Sheet:
+class Sheet:
     """A page as the template shows it. A missing page has only its original."""
 
     result: PageResult | None
     original_number: int | None
-    original: Drawn | None
-    scan: Drawn | None
-    findings: list[tuple[Finding, Crop | None, Crop | None]]
+    findings: list[tuple[Finding, Crop | None, Crop | None]] = field(default_factory=list)
+    original: Drawn | None = None
+    scan: Drawn | None = None
 
 
-@dataclass(frozen=True)
-class _Drawing:
-    result: PageResult | None
-    original_number: int | None
-    own: Page | None  # of the original
-    references: list[Page | None]  # for each finding, the page to show beside it
-    others: dict[Page, Future[Drawn]]
-    scan: Future[Drawn] | None
+def write_html(path: Path, checked: Sequence[Checked], workers: Workers, review: Review) -> None:
+    def sheets(each: Checked) -> Iterator[Sheet]:
+        drawing = in_turn(lambda own: _drawn(each, own, workers), _sheets(each), workers.jobs + 1)
+        return (sheet.result() for _, sheet in drawing)
+
+    documents = [(each.result, sheets(each)) for each in checked]
+    write_page(path, filled("report.html", documents=documents, review=review))
 
 
-def write_html(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
-    documents = [(each.result, _finished(_drawings(each, workers))) for each in checked]
-    write_page(path, "report.html", documents=documents, summary=summary)
+def outline(checked: Sequence[Checked], review: Review) -> str:
+    """The report without its pictures."""
+    documents = [(each.result, _sheets(each)) for each in checked]
+    return "".join(filled("report.html", documents=documents, review=review))
 
 
-def _drawings(checked: Checked, workers: Workers) -> Iterator[_Drawing]:
-    result, parts = checked.result, checked.parts
-    originals = checked.original.pages if checked.original else []
-    scans: list[Page] = [page for part in parts for page in part.pages]
-    for page in result.pages:
-        number = page.original.page if page.original else None
-        own = originals[number - 1] if number else None
-        references = [_reference(f, scans[page.number - 1], own) for f in page.findings]
-        boxes: dict[Page, list[Fractions]] = {own: []} if own else {}
-        for other, box in filter(None, references):
-            boxes.setdefault(other, []).append(box)
-        size = {} if page.findings else {"longest_px": _PLAIN_PREVIEW_PX}
-        drawn = {other: workers.submit(draw, other, b, None, **size) for other, b in boxes.items()}
-        seen = [finding.box for finding in page.findings]
-        scan = workers.submit(draw, scans[page.number - 1], seen, page.mesh, **size)
-        yield _Drawing(page, number, own, [r and r[0] for r in references], drawn, scan)
+def one_sheet(checked: Sequence[Checked], document: int, number: int, workers: Workers) -> str:
+    """Both count from 1, in the order of the outline. Raises IndexError past the last."""
+    each = checked[document - 1]
+    sheet = _drawn(each, _sheets(each)[number - 1], workers)
+    values = {"result": each.result, "sheet": sheet, "document": document, "review": Review()}
+    return "".join(filled("sheet.html", **values))
+
+
+def _sheets(checked: Checked) -> list[Sheet]:
+    result = checked.result
     missing = result.missing_pages if isinstance(result, Comparison) else ()
-    for number in missing[:_MISSING_PAGES_SHOWN]:
-        own = originals[number - 1]
-        yield _Drawing(None, number, own, [], {own: workers.submit(draw, own, [])}, None)
+    return [
+        Sheet(
+            page,
+            page.original.page if page.original else None,
+            [(f, None, None) for f in page.findings],
+        )
+        for page in result.pages
+    ] + [Sheet(None, number) for number in missing[:_MISSING_PAGES_SHOWN]]
+
+
+def _drawn(checked: Checked, sheet: Sheet, workers: Workers) -> Sheet:
+    page, number = sheet.result, sheet.original_number
+    own = Page(checked.original.source, number - 1) if checked.original and number else None
+    scan = [p for part in checked.parts for p in part.pages][page.number - 1] if page else None
+    findings = page.findings if page else ()
+    references = [_reference(finding, scan, own) for finding in findings if scan]
+    boxes: dict[Page, list[Fractions]] = {own: []} if own else {}
+    for other, box in filter(None, references):
+        boxes.setdefault(other, []).append(box)
+    size = {} if findings else {"longest_px": _PLAIN_PREVIEW_PX}
+    running = {other: workers.submit(draw, other, b, None, **size) for other, b in boxes.items()}
+    seen = (
+        page and scan and workers.submit(draw, scan, [f.box for f in findings], page.mesh, **size)
+    )
+    # Where a page cannot be drawn, its finding already says that it could not be read.
+    others = {other: future.result() for other, future in running.items() if not future.exception()}
+    drawn = seen.result() if seen and not seen.exception() else None
+    before = {other: iter(picture.crops) for other, picture in others.items()}
+    after = iter(drawn.crops if drawn else ())
+    shown = [
+        (finding, next(before[to[0]]) if to and to[0] in before else None, next(after, None))
+        for finding, to in zip(findings, references, strict=True)
+    ]
+    return replace(sheet, findings=shown, original=others.get(own) if own else None, scan=drawn)
 
 
 def _reference(
@@ -78,34 +99,3 @@ def _reference(
         return None
     index = finding.original_page - 1 if finding.original_page else original.index
     return replace(original, index=index), finding.original_box
-
-
-def _finished(drawings: Iterable[_Drawing]) -> Iterator[_Sheet]:
-    waiting: deque[_Drawing] = deque()
-    for drawing in drawings:
-        waiting.append(drawing)
-        if len(waiting) > _PAGES_AHEAD:
-            yield _sheet(waiting.popleft())
-    yield from map(_sheet, waiting)
-
-
-def _sheet(drawing: _Drawing) -> _Sheet:
-    scan = _picture(drawing.scan)
-    others = {page: _picture(future) for page, future in drawing.others.items()}
-    before = {page: iter(drawn.crops) for page, drawn in others.items() if drawn}
-    after = iter(scan.crops if scan else ())
-    findings = [
-        (finding, next(before[page]) if page in before else None, next(after, None))
-        for finding, page in zip(
-            drawing.result.findings if drawing.result else (), drawing.references, strict=True
-        )
-    ]
-    original = others[drawing.own] if drawing.own else None
-    return _Sheet(drawing.result, drawing.original_number, original, scan, findings)
-
-
-def _picture(future: Future[Drawn] | None) -> Drawn | None:
-    try:
-        return future.result() if future else None
-    except WorkerError:  # the page's finding already says that it could not be read
-        return None

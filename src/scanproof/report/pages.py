@@ -1,14 +1,18 @@
 """Filling in the HTML templates."""
 
 import base64
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import jinja2
 
 from scanproof.boxes import Fractions
+from scanproof.report import finding_key, pairs, summary
 
 
-def write_page(path: Path, template: str, **values: object) -> None:
+@cache
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -17,8 +21,18 @@ def write_page(path: Path, template: str, **values: object) -> None:
         lstrip_blocks=True,
     )
     environment.filters |= {"data_url": _data_url, "placed": _placed}
-    # Streamed, so that memory does not grow with the number of pages.
-    environment.get_template(template).stream(**values).dump(str(path), "utf-8")
+    environment.globals |= {"summary": summary, "pairs": pairs, "finding_key": finding_key}
+    return environment
+
+
+def filled(template: str, **values: object) -> Iterator[str]:
+    """In pieces, so that memory does not grow with the number of pages."""
+    return _environment().get_template(template).generate(**values)
+
+
+def write_page(path: Path, pieces: Iterator[str]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(pieces)
 
 
 def _data_url(data: bytes, kind: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from scanproof.comparison.wording import page_list
+from scanproof.comparison.wording import counted, page_list
 from scanproof.networks.weights import fingerprints
 from scanproof.results import DuplicatePair, Duplicates
 from scanproof.verdicts import Relation
@@ -17,7 +17,7 @@ INNOCENT_EXPLANATION = (
 
 def headline(result: Duplicates) -> str:
     counts = Counter(pair.relation for pair in result.pairs)
-    files = f"{len(result.inputs):,} file{'s' * (len(result.inputs) != 1)}"
+    files = counted(len(result.inputs), "file")
     if not counts:
         return f"No duplicates were found in {files}."
     found = ", ".join(
@@ -43,7 +43,7 @@ def second_name(pair: DuplicatePair) -> str:
 
 def statements(pair: DuplicatePair) -> list[str]:
     places = sum(len(page.differences) for page in pair.pages)
-    differing = f" Print differs in {places} place{'s' * (places != 1)}." * bool(places)
+    differing = f" Print differs in {counted(places, 'place')}." * bool(places)
     own, other = (page_list(sorted({getattr(p, side) for p in pair.pages})) for side in "ab")
     meaning = {
         Relation.IDENTICAL: "The files have the same bytes.",

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -12,7 +13,7 @@ from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate
 
 from scanproof.errors import WorkerError
-from scanproof.report import Checked, summary
+from scanproof.report import Checked, Review, finding_key, summary
 from scanproof.report.pictures import Jpeg, draw
 from scanproof.results import DocumentResult, Finding, Suspicion
 from scanproof.verdicts import Verdict
@@ -30,9 +31,10 @@ _COLOURS = {
 }
 
 
-def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
+def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers, review: Review) -> None:
     """Pages are pictures, so that scripts, forms and hidden text of the scan stay behind."""
     report = pikepdf.new()
+    checked = [_with_decisions(each, number, review) for number, each in enumerate(checked, 1)]
     summaries = [pikepdf.open(_summary(each.result)) for each in checked]
     for each, front in zip(checked, summaries, strict=True):
         result, parts = each.result, each.parts
@@ -45,6 +47,32 @@ def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
             failed = isinstance(drawing.exception(), WorkerError)
             _add_page(report, None if failed else drawing.result().page, page.findings)
     report.save(path)
+
+
+def _with_decisions(checked: Checked, document: int, review: Review) -> Checked:
+    """Each is added to its finding's message, and so is both in the summary and on the page."""
+
+    def decided(finding: Finding, words: str) -> Finding:
+        parts = list(finding.evidence) if isinstance(finding, Suspicion) else []
+        last = parts.pop() if parts else finding
+        last = last.model_copy(update={"message": f"{last.message} [{words}]"})
+        return (
+            last
+            if isinstance(last, Finding)
+            else finding.model_copy(update={"evidence": (*parts, last)})
+        )
+
+    pages = []
+    for page in checked.result.pages:
+        said = (
+            review.words(finding_key(document, page.number, n + 1))
+            for n in range(len(page.findings))
+        )
+        findings = [
+            decided(f, words) if words else f for f, words in zip(page.findings, said, strict=True)
+        ]
+        pages.append(page.model_copy(update={"findings": tuple(findings)}))
+    return replace(checked, result=checked.result.model_copy(update={"pages": tuple(pages)}))
 
 
 def paragraph(words: str, style: str = "BodyText") -> Flowable:

@@ -1,0 +1,68 @@
+"""The routes, the guard and the runner, put together."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+
+from scanproof import __version__, limits
+from scanproof.errors import ScanproofError
+from scanproof.web import archive_routes, check_routes, job_routes, page_routes
+from scanproof.web.guard import BUSY, RETRY_AFTER, Guard
+from scanproof.web.history import History
+from scanproof.web.lookups import problems
+from scanproof.web.runner import BusyError, Runner
+from scanproof.workers import Workers
+
+
+def make_app(
+    data: Path,
+    workers: Workers,
+    *,
+    archive: Path | None = None,
+    token: str | None = None,
+    names: Iterable[str] = (),
+    most_bytes: int = limits.MAX_UPLOAD_BYTES,
+    most_waiting: int = limits.MAX_WAITING_CHECKS,
+) -> FastAPI:
+    runner = Runner(History(data), workers, archive, most_waiting)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        runner.history.tidy()
+        yield
+        runner.close()
+
+    # FastAPI's own pages of docs would load their scripts from the internet.
+    app = FastAPI(
+        title="scanproof",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+        responses=problems(401, 403, 422),
+    )
+    app.state.runner = runner
+    for routes in (job_routes, check_routes, archive_routes, page_routes):
+        app.include_router(routes.router)
+    for kind in (BusyError, ScanproofError, RequestValidationError, OSError):
+        app.add_exception_handler(kind, _refused)
+    own_names = frozenset(name.lower() for name in names)
+    app.add_middleware(Guard, token, own_names, most_bytes, runner.has_room)
+    return app
+
+
+async def _refused(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, BusyError):
+        return JSONResponse({"detail": BUSY}, 503, RETRY_AFTER)
+    if isinstance(error, OSError):
+        return JSONResponse(
+            {"detail": f"The server's disk cannot be used ({error.strerror})."}, 507
+        )
+    if isinstance(error, RequestValidationError):  # the default would echo the input, files and all
+        faults = (f"{'.'.join(map(str, own['loc']))}: {own['msg']}" for own in error.errors())
+        return JSONResponse({"detail": "; ".join(faults)}, 422)
+    return JSONResponse({"detail": str(error)}, 400)

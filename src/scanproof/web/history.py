@@ -1,0 +1,86 @@
+"""Past checks on disk: a folder each, with its files, its results and its decisions."""
+
+import json
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from scanproof.outputs import made_folder, replacing
+from scanproof.results import Decision
+from scanproof.web.models import Check, Job, State
+
+ID = r"^[0-9]{20}-[0-9a-f]{16}$"  # its time first, so that names sort by age
+
+
+class History:
+    def __init__(self, folder: Path) -> None:
+        self._folder = made_folder(folder.absolute(), private=True)
+        self._deciding = Lock()
+
+    def tidy(self) -> None:
+        """After the last run, which may have been killed."""
+        for id_ in list(self._ids()):
+            if not (self.folder(id_) / "check.json").exists():
+                self.delete(id_)
+            elif (check := self.get(id_)) and not check.has_ended:
+                check.state, check.errors = (
+                    State.FAILED,
+                    ["The server was stopped. Start the check again."],
+                )
+                self.put(check)
+
+    def new(self, job: Job, files: list[str]) -> Check:
+        now = datetime.now(UTC)
+        check = Check(
+            id=f"{now:%Y%m%d%H%M%S%f}-{secrets.token_hex(8)}", job=job, files=files, created=now
+        )
+        made_folder(made_folder(self.folder(check.id), private=True) / "files")
+        return check
+
+    def folder(self, id_: str) -> Path:
+        if not re.fullmatch(ID, id_):
+            raise ValueError(id_)
+        return self._folder / id_
+
+    def get(self, id_: str) -> Check | None:
+        try:
+            return Check.model_validate(self.read(id_, "check"))
+        except (OSError, ValueError):
+            return None
+
+    def put(self, check: Check) -> None:
+        self.write(check.id, "check", check.model_dump(mode="json"))
+
+    def newest(self, skipped: int, count: int) -> list[Check]:
+        chosen = sorted(self._ids(), reverse=True)[skipped : skipped + count]
+        return list(filter(None, map(self.get, chosen)))
+
+    def delete(self, id_: str) -> None:
+        with self._deciding:
+            (self.folder(id_) / "check.json").unlink(missing_ok=True)  # `tidy` finishes the rest
+            shutil.rmtree(self.folder(id_), ignore_errors=True)
+
+    def decisions(self, id_: str) -> dict[str, Decision]:
+        return {key: Decision(**own) for key, own in self.read(id_, "decisions", {}).items()}
+
+    def decide(self, id_: str, key: str, decision: Decision) -> None:
+        with self._deciding:
+            self.write(id_, "decisions", self.read(id_, "decisions", {}) | {key: dict(decision)})
+
+    def read(self, id_: str, name: str, otherwise: Any = None) -> Any:
+        try:
+            return json.loads((self.folder(id_) / f"{name}.json").read_bytes())
+        except FileNotFoundError:
+            return otherwise
+
+    def write(self, id_: str, name: str, value: object) -> None:
+        with replacing(self.folder(id_) / f"{name}.json") as temporary:
+            temporary.write_text(json.dumps(value))
+
+    def _ids(self) -> Iterator[str]:
+        return (path.name for path in self._folder.iterdir() if re.fullmatch(ID, path.name))
