@@ -111,7 +111,7 @@ def as_in_the_paper(texts):
 
 def plain_trigrams(text):
     codes = np.frombuffer(text, np.uint8).astype(int) % 32
-    return codes[:-2] * 1024 + codes[1:-1] * 32 + codes[2:]
+    return 27**3 + codes[:-2] * 1024 + codes[1:-1] * 32 + codes[2:]  # all of one kind
 
 
 def conditional_trigrams(tokens):

@@ -52,7 +52,7 @@ def upload(name, data):
 
 
 def start(page, job, *files):
-    page.get_by_role("radio", name=job).check()
+    page.get_by_text(job, exact=True).click()
     page.locator("[name=files]").set_input_files(files)
     page.get_by_role("button", name="Start").click()
 

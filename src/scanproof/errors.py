@@ -42,3 +42,7 @@ class DamagedIndexError(ArchiveError):
 
     def __init__(self, cause: str, remedy: str = "Run `scanproof archive rebuild`.") -> None:
         super().__init__(cause, remedy)
+
+
+class ClusterError(ScanproofError):
+    """The Dask cluster cannot be reached, or cannot do the work."""

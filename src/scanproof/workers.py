@@ -98,6 +98,12 @@ class Workers:
         return failure
 
 
+def stays_local(task: Callable[P, T]) -> Callable[P, T]:
+    """Marks a task that a cluster must leave to this machine."""
+    vars(task)["stays_local"] = True
+    return task
+
+
 def unwatched(_name: str, _done: int, _total: int) -> None:
     """The `Progress` that nobody is shown."""
 

@@ -14,6 +14,7 @@ from scanproof.layout.ink import square
 from scanproof.pixels import Array, Grey, Mask, Rect
 
 _MOST_GLYPHS, _FEWEST_GLYPHS = 600, 8
+_MOST_IN_MARGIN = 80
 _LOOK_PX = 12
 _AROUND_PX = 3
 
@@ -24,15 +25,16 @@ class Impression:
     sizes: Array  # [glyph, (width, height)]
     glyphs: Array  # [glyph, measure], as `oddness.PRINT` names them
     sheet: Array  # as `oddness.SHEET` names them
+    in_margin: int  # the first so many glyphs are from the top and bottom lines
 
 
 def impression(page: Page) -> Impression | None:
     """None if the page has next to no print."""
     picture = reading.render(page, pixels=pieces.DRAWN_PIXELS)
-    held = _letters(picture)
-    if turns := upright(held).turns:
-        picture = np.ascontiguousarray(np.rot90(picture, turns))
-        held = _letters(picture)
+    laid_out = upright(_letters(picture))
+    if laid_out.turns:
+        picture = np.ascontiguousarray(np.rot90(picture, laid_out.turns))
+    held = _letters(picture) if laid_out.turns else laid_out.pieces
     sizes = held.boxes[:, 2:] - held.boxes[:, :2]
     least = math.sqrt(picture.size) / 330
     chosen = np.flatnonzero(
@@ -40,7 +42,12 @@ def impression(page: Page) -> Impression | None:
     )
     if len(chosen) < _FEWEST_GLYPHS or min(picture.shape) < 50:
         return None
-    chosen = np.random.default_rng(0).permutation(chosen)[:_MOST_GLYPHS]
+    chosen = np.random.default_rng(0).permutation(chosen)
+    bottoms = held.boxes[chosen, 3]
+    first, last = np.sort(bottoms)[[2, -3]]
+    in_margin = np.minimum(bottoms - first, last - bottoms) < 2.5 * least
+    in_margin &= in_margin.cumsum() <= _MOST_IN_MARGIN
+    chosen = np.concatenate([chosen[in_margin], chosen[~in_margin]])[:_MOST_GLYPHS]
     padded = cv2.copyMakeBorder(picture, *[_AROUND_PX] * 4, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     tone, grain = _paper(picture)
     looks, measures = [], []
@@ -56,7 +63,8 @@ def impression(page: Page) -> Impression | None:
     flat /= np.linalg.norm(flat, axis=1, keepdims=True)
     is_bilevel = np.isin(picture[::8, ::8], (0, 255)).mean() > 0.995 and grain == 0
     sheet = np.array([tone / 255, math.log(grain + 0.5), math.log(picture.size) / 2, is_bilevel])
-    return Impression(flat.astype(np.float16), sizes[chosen], np.array(measures, np.float32), sheet)
+    glyphs = np.array(measures, np.float32)
+    return Impression(flat.astype(np.float16), sizes[chosen], glyphs, sheet, int(in_margin.sum()))
 
 
 def _letters(picture: Grey) -> pieces.Pieces:

@@ -28,7 +28,8 @@ SHEET = (
     ("shades of grey", "only black and white", 0.5),
 )
 _MISMATCHED = 0.2  # letters in another typeface pass for known ones, the more where few are known
-_FULL_PAGE = 200  # letters
+_FEWEST_IN_MARGIN, _MARGIN_DEVIATIONS = 8, 2.0
+_FULL_PAGE = 400  # letters
 # With no letters in common, the measures are compared outright, and are this uncertain.
 _BETWEEN_TYPEFACES = np.array([0.04, 0.025, 0.02, 0.012, 0.012])
 _DEVIATIONS = 5.0  # of the other pages; nine of them give only a rough idea of their spread
@@ -87,7 +88,7 @@ def _print_effects(pages: Sequence[Impression]) -> tuple[Array, Array, Array]:
     is_matched = np.zeros(len(pages), bool)
     for number, (page, own) in enumerate(zip(pages, labels, strict=True)):
         apart = page.glyphs - usual[own]
-        apart = apart[np.isfinite(apart[:, 0])]
+        margin, apart = (part[np.isfinite(part[:, 0])] for part in (apart[: page.in_margin], apart))
         # A few chance matches among large or bold letters would pass for another printer's.
         if len(apart) >= max(_FEWEST_MATCHES, 0.1 * len(own)):
             is_matched[number] = True
@@ -95,10 +96,21 @@ def _print_effects(pages: Sequence[Impression]) -> tuple[Array, Array, Array]:
             errors[number] = (high - low) * np.hypot(
                 0.93 / np.sqrt(len(apart)), _MISMATCHED * (1 - len(apart) / len(own))
             )
+            if len(margin) >= _FEWEST_IN_MARGIN:
+                effects[number] = _borne_out(effects[number], margin)
         elif len(own) >= _FULL_PAGE and len(typical) > _FEWEST_OTHERS:
             effects[number] = np.median(page.glyphs, axis=0) - np.median(typical, axis=0)
             errors[number] = _BETWEEN_TYPEFACES
     return effects, errors, is_matched
+
+
+def _borne_out(effects: Array, margin: Array) -> Array:
+    """Grey or coloured text changes a page's body. Another printer changes its header too."""
+    low, middle, high = np.percentile(margin, [25, 50, 75], axis=0)
+    slack = _MARGIN_DEVIATIONS * 0.93 * (high - low) / np.sqrt(len(margin))
+    return np.asarray(
+        np.clip(effects, np.minimum(middle - slack, 0), np.maximum(middle + slack, 0))
+    )
 
 
 def _common_letters(pages: Sequence[Impression]) -> tuple[Array, Array]:

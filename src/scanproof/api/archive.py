@@ -32,9 +32,10 @@ class Archive(Pool):
         folder: FilePath | None = None,
         *,
         jobs: int | None = None,
+        cluster: str | None = None,
         workers: Workers | None = None,
     ) -> None:
-        super().__init__(jobs=jobs, workers=workers)
+        super().__init__(jobs=jobs, cluster=cluster, workers=workers)
         chosen = folder or os.environ.get("SCANPROOF_ARCHIVE")
         default = platformdirs.user_data_path("scanproof", appauthor=False) / "archive"
         self.folder = Path(chosen).expanduser() if chosen else default

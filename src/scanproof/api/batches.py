@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeAlias, TypeVar
 
+from scanproof.cluster import workers_at
 from scanproof.comparison import tasks
 from scanproof.documents.source import Document, Input, Source, as_source
 from scanproof.errors import ScanproofError, UnreadableError, WorkerError
@@ -26,8 +27,11 @@ Job = Callable[[list[Document], Callable[[int], None]], tuple[R, Document | None
 class Pool:
     """Keeps the worker processes warm between calls. Use it in a `with` block."""
 
-    def __init__(self, *, jobs: int | None = None, workers: Workers | None = None) -> None:
-        self._workers = workers or Workers(jobs)
+    def __init__(
+        self, *, jobs: int | None = None, cluster: str | None = None, workers: Workers | None = None
+    ) -> None:
+        """`cluster` is the address of a Dask scheduler."""
+        self._workers = workers or workers_at(cluster, jobs)
 
     def __enter__(self) -> Self:
         return self

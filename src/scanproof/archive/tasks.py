@@ -5,6 +5,7 @@ from pathlib import Path
 
 from scanproof.archive.entries import Candidate, PageIndex
 from scanproof.documents.source import Page, Source
+from scanproof.workers import stays_local
 
 
 def index_pages(source: Source, indices: Sequence[int]) -> list[PageIndex]:
@@ -13,6 +14,7 @@ def index_pages(source: Source, indices: Sequence[int]) -> list[PageIndex]:
     return indexing.index_pages(source, indices)
 
 
+@stays_local
 def candidates(folder: Path, page: Page) -> list[Candidate]:
     from scanproof.archive import lookup
 

@@ -26,6 +26,7 @@ def add(
     as_json: options.Json = False,
     password: options.Password = None,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Store originals in an archive. What it has is skipped, so a second run resumes the first."""
@@ -33,7 +34,7 @@ def add(
 
     counts: Counter[Outcome] = Counter()
     pages = 0
-    with _opened(folder, jobs) as archive:
+    with _opened(folder, jobs, cluster) as archive:
         files = list(console.files(paths, quiet, archive.folder))
         password = password or console.asked_for_password(archive, files)
         with console.progress_bar("Adding documents", shown=not quiet) as progress:
@@ -66,6 +67,7 @@ def verify(
     ignore: options.Ignore = None,
     password: options.Password = None,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Find a scan's original in the archive, and show how they differ.
@@ -73,7 +75,7 @@ def verify(
     Exits with 0 for match, 1 changed or superseded, 2 error, 3 inconclusive or unknown, 4 marked.
     """
     chosen, regions = choices.page_numbers(pages), [choices.region(text) for text in ignore or ()]
-    with _opened(folder, jobs) as archive:
+    with _opened(folder, jobs, cluster) as archive:
         files = list(console.files(scans, quiet, archive.folder))
         password = password or console.asked_for_password(archive, files)
         with console.progress_bar("Verifying pages", shown=not quiet) as progress:
@@ -149,10 +151,10 @@ def rebuild(
     _show_check(result, as_json)
 
 
-def _opened(folder: Path | None, jobs: int | None = None) -> "Archive":
+def _opened(folder: Path | None, jobs: int | None = None, cluster: str | None = None) -> "Archive":
     from scanproof.api.archive import Archive
 
-    return Archive(folder, jobs=jobs)
+    return Archive(folder, jobs=jobs, cluster=cluster)
 
 
 def _show_check(result: "ArchiveCheck", as_json: bool) -> None:

@@ -19,17 +19,18 @@ def compare(
     ignore: options.Ignore = None,
     password: options.Password = None,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Show every character in which a scan differs from its original.
 
     Exits with 0 for match, 1 changed, 2 error, 3 inconclusive and 4 marked.
     """
+    from scanproof.cluster import workers_at
     from scanproof.comparison import tasks
-    from scanproof.workers import Workers
 
     chosen, files = choices.page_numbers(pages), list(console.files(scans, quiet, Path(original)))
-    with Workers(jobs) as workers:
+    with workers_at(cluster, jobs) as workers:
         for _ in range(workers.jobs):
             workers.submit(tasks.load)
         from scanproof.api.checker import Checker

@@ -20,6 +20,7 @@ def duplicates(
     pages: options.Pages = None,
     password: options.Password = None,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Find the documents that are copies, versions or parts of each other. Nothing is deleted.
@@ -32,7 +33,7 @@ def duplicates(
     from scanproof.report.terminal import show_groups
 
     chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet, archive))
-    with Checker(jobs=jobs) as checker:
+    with Checker(jobs=jobs, cluster=cluster) as checker:
         password = password or console.asked_for_password(checker, files)
         with console.progress_bar("Looking for duplicates", shown=not quiet) as progress:
             documents = console.documents(files, one_document)

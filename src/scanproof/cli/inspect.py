@@ -24,6 +24,7 @@ def inspect(
     pages: options.Pages = None,
     password: options.Password = None,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Show where a document was edited, with no original to compare it with.
@@ -34,7 +35,7 @@ def inspect(
     from scanproof.report.triage import urgency
 
     chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet, masks))
-    with Checker(jobs=jobs) as checker:
+    with Checker(jobs=jobs, cluster=cluster) as checker:
         password = password or console.asked_for_password(checker, files)
         with console.progress_bar("Inspecting pages", shown=not quiet) as progress:
             results = checker.inspect_each(

@@ -22,6 +22,7 @@ Password = Annotated[
     str | None, typer.Option(envvar="SCANPROOF_PASSWORD", help="For encrypted PDFs.")
 ]
 Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Processes; by default one a core.")]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Quiet = Annotated[bool, typer.Option("--quiet", help="No progress, and only the outcome.")]
 ArchiveFolder = Annotated[
     Path | None,

@@ -10,6 +10,7 @@ from pathlib import Path
 from scanproof.boxes import Fractions
 from scanproof.comparison.outcomes import PageOutcome, Sketch
 from scanproof.documents.source import Document, Page, Source
+from scanproof.workers import stays_local
 
 
 def load() -> None:
@@ -23,6 +24,7 @@ def open_document(source: Source, scratch: Path) -> Document:
     return reading.open_document(source, scratch)
 
 
+@stays_local
 def is_locked(source: Source) -> bool:
     from scanproof.documents import pdf
 

@@ -67,8 +67,14 @@ def components_of(page: Grey, share: float = GENEROUS) -> Pieces:
     sample = page[::7, ::7]
     is_bilevel = ((sample == 0) | (sample == 255)).all()
     labels, boxes, sizes = _labelled(page < 128 if is_bilevel else _ink(_sharpened(page), share))
-    if is_bilevel and np.mean(sizes < page.size / _CRUMBS_A_PAGE) > _SHATTERED:
-        labels, boxes, sizes = _labelled(_ink(cv2.GaussianBlur(page, (7, 7), 1.5), 0.25))
+    if (
+        is_bilevel
+        and (sample == 0).any()
+        and np.mean(sizes < page.size / _CRUMBS_A_PAGE) > _SHATTERED
+    ):
+        soft = cv2.GaussianBlur(page, (7, 7), 1.5)
+        is_faint = np.percentile(soft[::7, ::7][sample == 0], 25) > 90
+        labels, boxes, sizes = _labelled(_ink(soft, 0.25 if is_faint else STRICT))
     largest = np.argsort(-sizes, kind="stable")[:_MOST_PIECES]
     kept = np.sort(largest[sizes[largest] >= _FEWEST_PIXELS])
     kept = kept[(boxes[kept, 2:] - boxes[kept, :2]).prod(1) < page.size / 50]

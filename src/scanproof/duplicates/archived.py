@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from scanproof.archive import database, tables, tasks
 from scanproof.archive.entries import Candidate
 from scanproof.archive.store import Store
-from scanproof.duplicates.candidates import Candidates
+from scanproof.duplicates.candidates import CHANCE, Candidates
 from scanproof.duplicates.collection import Leaf, Member
+from scanproof.duplicates.passages import shared_words
 from scanproof.duplicates.text_index import TextIndex
 from scanproof.errors import UnreadableError, WorkerError
 from scanproof.workers import Workers, in_turn
 
 _BY_LANDMARKS, _BY_TEXT = 3, 4
 _RIVAL = 0.5  # of the best one's strength
-_SHARED_PASSAGE = 0.11  # similarity; the likest of many unrelated pages has nearly this much
 
 
 @dataclass
@@ -72,14 +72,21 @@ class Shelf:
     def _by_text(self, leaves: Sequence[Leaf]) -> list[list[Candidate]]:
         """The archive's tokens go past an index of the new pages, so memory stays level."""
         index = TextIndex([leaf.fingerprint.words for leaf in leaves])
-        best: list[list[tuple[float, str, int]]] = [[] for _ in leaves]
+        best: list[list[tuple[float, str, int, bytes]]] = [[] for _ in leaves]
         with database.reading(self.store.folder) as connection:
             for sha256, position, words in tables.all_tokens(connection):
                 for number, score in index.likest(words, _BY_TEXT):
-                    if score > _SHARED_PASSAGE:
-                        kept = [*best[number], (score, sha256, position)]
+                    if score > CHANCE:
+                        kept = [*best[number], (score, sha256, position, words)]
                         best[number] = heapq.nlargest(_BY_TEXT, kept)
-        return [[Candidate(sha256, n, score) for score, sha256, n in own] for own in best]
+        return [
+            [
+                Candidate(sha256, position, score)
+                for score, sha256, position, words in own
+                if shared_words(leaf.fingerprint.words, words)[0].any()
+            ]
+            for leaf, own in zip(leaves, best, strict=True)
+        ]
 
     def _member(self, sha256: str) -> Member | None:
         with database.reading(self.store.folder) as connection:

@@ -12,10 +12,10 @@ from scanproof.duplicates.outcomes import MOSTLY, PageMatch
 from scanproof.duplicates.text_index import TextIndex
 from scanproof.workers import Workers
 
-_BY_LANDMARKS, _BY_TEXT = 8, 6
+_BY_LANDMARKS, _BY_TEXT = 8, 8
 _MOST_ALWAYS = 5
 _FEWEST_KEYS = 7
-_CHANCE = 0.06  # similarity; unrelated pages of prose have nearly this much
+CHANCE = 0.11  # similarity; the likest of a hundred unrelated pages has about this much
 _RIVAL = 0.3  # of the best one's landmarks
 _PAGES_A_TASK = 12
 
@@ -53,7 +53,7 @@ def among(leaves: Sequence[Leaf], workers: Workers) -> dict[Leaf, Candidates]:
             leaf, votes = leaves[number], landmarks.likest(number, _BY_LANDMARKS, own_pages)
             found[leaf] = _confirmed(leaf, [leaves[n] for n, keys in votes if keys >= _FEWEST_KEYS])
             for other, score in texts.likest(leaf.fingerprint.words, _BY_TEXT, own_pages):
-                if score > _CHANCE:
+                if score > CHANCE:
                     found[leaf].consider_text(leaf, leaves[other])
     for crowd in _crowds(found):
         _rank_by_fine_print(crowd, found, workers)

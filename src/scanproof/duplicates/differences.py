@@ -57,6 +57,8 @@ def differences(laid: Laid, *, is_prose: bool) -> Differences:
     is_legible = bool(sample) and all(place.illegible < _POSSIBLE for place in sample)
     changed = _marked(sure, shared.shape)
     unsure = np.array(doubtful).reshape(-1, 2)
+    if not laid.is_flat:  # the rest is the edge of the sheet and the desk
+        unsure = unsure[at(first.extent & second.extent, unsure) > 0]
     return Differences(
         sure=_boxes(changed),
         doubtful=_boxes(_marked(unsure[at(changed, unsure) == 0].tolist(), shared.shape)),
@@ -96,6 +98,7 @@ def _changes_in_a_photo(places: Sequence[Place]) -> list[tuple[int, int]]:
 
 def _share_within(own: Lettering, other: Lettering) -> float:
     reach = cv2.dilate(other.extent, square(2 * LETTER_PX // CELL_PX + 1))
+    reach[other.inked] = 1  # print that is too faint to pass for letters
     return float(at(reach, own.letters).mean()) if len(own.letters) else 1
 
 

@@ -16,8 +16,10 @@ _MOST_REPEATS = 2  # of a rhythm on a page; tables and leaders repeat theirs mor
 
 
 def shared_words(first: bytes, second: bytes) -> tuple[Mask, Mask]:
-    """For each word of either page, whether it lies in a passage that the other has too."""
-    return _shared(_described(first), _described(second))
+    """For each telling word of either page, whether it is in a passage that the other has too."""
+    own, other = _described(first), _described(second)
+    in_own, in_other = _shared(own, other)
+    return in_own[own[:, 2] > 0], in_other[other[:, 2] > 0]
 
 
 def _described(tokens: bytes) -> Array:

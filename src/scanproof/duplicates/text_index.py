@@ -9,6 +9,7 @@ from scanproof.pixels import Array
 
 RHYTHM_WORDS = 9
 _LETTERS = 27
+_TRIGRAMS_LENGTH = 0.6  # unrelated texts share more of them than of rhythms
 _TERMS = 2**16
 _POSTINGS_READ = 60_000  # for one page, from its rarest term on, however many pages there are
 
@@ -34,7 +35,7 @@ def _runs(digits: Array, base: int, length: int) -> Array:
 
 
 class TextIndex:
-    """Similarity is the dot product of term frequencies, weighted by rarity, at length 1."""
+    """Similarity is the dot product of term frequencies, weighted by their rarity."""
 
     def __init__(
         self, pages: Sequence[bytes], terms_in: Callable[[bytes], Array] = terms_of
@@ -69,7 +70,10 @@ class TextIndex:
 
     def _weighted(self, terms: Array, counts: Array) -> Array:
         weights = np.sqrt(counts, dtype=np.float32) * self._rarity[terms]
-        return np.asarray(weights / (np.linalg.norm(weights) + 1e-9))
+        # Each kind by itself, so that a page that was deciphered still finds one that was not.
+        for kind, length in ((terms < _LETTERS**3, _TRIGRAMS_LENGTH), (terms >= _LETTERS**3, 1)):
+            weights[kind] *= length / (np.linalg.norm(weights[kind]) + 1e-9)
+        return np.asarray(weights)
 
 
 def spans(starts: Array, sizes: Array) -> Array:

@@ -15,7 +15,7 @@ from scanproof.results import Discrepancy, DuplicatePair, Duplicates, PagePair
 from scanproof.workers import Workers, in_turn
 
 _THUMBNAIL_PX = 420
-_MOST_PLACES = 6
+_MOST_PLACES = 4
 Sides = tuple[Sequence[Document], Sequence[Document]]  # the files of a pair's two documents
 
 

@@ -79,7 +79,7 @@ function checkRow(check) {
       ...check.errors.slice(0, 5).map((error) => element("small", { className: "problem" }, error)),
       ...check.notes.slice(0, canBeReviewed(check) ? 0 : 5).map((note) => element("small", {}, note)),
     ),
-    isLive(check) ? element("span", {}, progress, count) : element("span", { className: `verdict ${word}` }, word),
+    isLive(check) ? element("span", {}, progress, count) : element("span", { className: `verdict ${word.includes(" ") ? "" : word}` }, word),
     isLive(check) ? button("Cancel", title, () => call("POST", `checks/${check.id}/cancel`)) : button("Delete", title, remove),
   );
   row.update = ({ pages, pages_done: done, state }) => {
@@ -113,6 +113,7 @@ async function refresh() {
   const checks = await listed("checks?", shown.checks);
   show("checks", checks, (check) => check.id + isLive(check), checkRow);
   control("empty").hidden = checks.length > 0;
+  control("history").hidden = !checks.length;
   const ended = checks.find((check) => check.id === awaited && !isLive(check));
   if (ended) awaited = null;
   if (ended && canBeReviewed(ended)) location.assign(`/checks/${ended.id}`);

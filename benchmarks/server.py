@@ -1,0 +1,123 @@
+"""`scanproof serve` on loopback: warm speed, a 200-page review, load, and schemathesis.
+
+Needs psutil and schemathesis. The scans are simulated.
+
+python benchmarks/server.py [speed] [review] [load] [schema]
+"""
+
+import io
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pikepdf
+import psutil
+from playwright.sync_api import sync_playwright
+
+import scanproof
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from paper import LEASE, LEASE_PDF, reworded, saved, scans
+from serving import serving
+
+CLIENTS, REQUESTS = 20, 500
+ORIGINAL = "lease.pdf", LEASE_PDF
+SCAN = "scan.jpg", saved(scans(reworded(LEASE, "3,850", "3,650"))[0], "JPEG")
+
+
+def speed(server):
+    times = {"Python": [], "HTTP": []}
+    with scanproof.Checker(jobs=2) as checker:
+        calls = {
+            "Python": lambda: checker.compare(ORIGINAL[1], SCAN[1]),
+            "HTTP": lambda: server.run("compare", original=ORIGINAL, files=SCAN),
+        }
+        for _ in range(30):
+            for name, call in calls.items():
+                start = time.perf_counter()
+                call()
+                times[name].append(time.perf_counter() - start)
+    python, http = (statistics.median(own[5:]) for own in times.values())
+    print(f"Warm: {python:.3f} s in Python, {http:.3f} s over HTTP, {http / python:.2f} times")
+
+
+def review(server):
+    def repeated(pdf):
+        with pikepdf.open(io.BytesIO(pdf)) as document:
+            document.pages.extend([document.pages[0]] * 199)
+            document.save(output := io.BytesIO())
+        return "long.pdf", output.getvalue()
+
+    edited = repeated(reworded(LEASE, "3,850", "3,650"))
+    check = server.run("compare", wait=300, original=repeated(LEASE_PDF), files=edited).json()
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        start = time.perf_counter()
+        page.goto(f"{server.url}/checks/{check['id']}")
+        page.wait_for_selector(".viewport img")
+        opened = time.perf_counter()
+        page.keyboard.press("k")
+        page.wait_for_selector(".finding.current img")
+        jumped, count = time.perf_counter(), page.locator(".finding").count()
+    print(f"{count} findings: open in {opened - start:.1f} s, the last in {jumped - opened:.1f} s")
+
+
+def load(server):
+    small = "small.jpg", saved(scans(LEASE_PDF)[0][300:1100:2, ::2], "JPEG")
+    files = [
+        SCAN,
+        small,
+        small,
+        ORIGINAL,
+        ("cut.jpg", SCAN[1][:50_000]),
+        ("empty", b""),
+        ("x.pdf", b"%PDF-1"),
+    ]
+    parent, memory = psutil.Process(server.process.pid), []
+    server.run("add", files=ORIGINAL)
+
+    def request(number):
+        rng = np.random.default_rng(number)
+        job = rng.choice(["compare", "verify", "inspect", "duplicates", "odd-pages", "add"])
+        chosen = [files[n] for n in rng.integers(len(files), size=1 + (job == "duplicates"))]
+        if number == REQUESTS // 2:
+            max(parent.children(), key=lambda child: child.memory_info().rss).kill()
+        answer = server.run(
+            job, wait=0, files=chosen, **({"original": ORIGINAL} if job == "compare" else {})
+        )
+        while answer.status_code == 202:
+            answer = server.client.get(answer.headers["location"], params={"wait": 30})
+        if number % 100 == 99:
+            memory.append([p.memory_info().rss // 2**20 for p in (parent, *parent.children())])
+        body = answer.json()
+        text = str(body.get("errors")) + str(body.get("results"))
+        return (
+            answer.status_code,
+            body.get("state"),
+            "a crash" * ("crashed" in text),
+            "a bug" * ("Please report" in text),
+        )
+
+    with ThreadPoolExecutor(CLIENTS) as threads:
+        print("Under load:", dict(Counter(threads.map(request, range(REQUESTS)))))
+    print("MB after each hundred:", [f"{own[0]} + {sum(own[1:])}" for own in memory])
+
+
+def schema(server):
+    checks = ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "40"]
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["schemathesis", "run", f"{server.url}/openapi.json", *checks], cwd=folder)
+
+
+if __name__ == "__main__":
+    for part in (speed, review, load, schema):
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            with tempfile.TemporaryDirectory() as data, serving(Path(data)) as running:
+                part(running)
