@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -130,6 +131,7 @@ def _usable_cores() -> int:
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool
+    gc.set_threshold(20_000)  # a page makes thousands of small objects, and no cycles
     # The cores are shared out by page, so threads inside a worker would only compete.
     for library in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ[library] = "1"
