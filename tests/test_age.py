@@ -231,3 +231,19 @@ def test_too_few_scans_are_inconclusive(run):
     assert scanproof.odd_pages(list(contract()[:3])).verdict == "inconclusive"
     done = run("age", "odd-pages", "lease.pdf")
     assert (done.returncode, "is no scan" in done.stdout) == (3, True)
+
+
+def test_the_traits_of_stored_models_stay_the_same(model):
+    """Stored models are compared with these. A change needs a new format and a migration."""
+    traits = json.loads(model.read_text())["references"][0]["traits"]
+    assert traits[:9] == pytest.approx(
+        [1.46, -0.45, 0.83, 0.24, -4.26, -3.4, 0.12, -3.04, -0.41], abs=0.06
+    )
+    assert traits[9:] == pytest.approx(
+        [1.04, -5.96, -3.56, -1.28, 0.38, -0.07, 0.35, -0.05, 0.34], abs=0.06
+    )
+
+
+def test_a_black_page_is_not_passed_over(checker):
+    result = checker.odd_pages([*contract()[:4], np.zeros((3300, 2550), np.uint8)])
+    assert (result.verdict, result.pages[4].findings[0].kind) == ("inconclusive", "unchecked")

@@ -13,6 +13,7 @@ from scanproof import ScanproofError
 from scanproof.archive import paragraphs
 from scanproof.archive.arrangements import levelled_ink, word_points
 from scanproof.archive.indexing import index_page
+from scanproof.deciphering.tokens import tokens_of_text
 from scanproof.simulation import captures
 from scanproof.simulation.contracts import random_contract
 from scanproof.simulation.invoices import invoice
@@ -255,3 +256,7 @@ def test_the_command_line(run, tmp_path):
     assert same["pages"][0]["original"] == {"file": "lease.pdf", "page": 1}
     assert run("archive", "remove", "other.pdf", **chosen).returncode == 0
     assert run("archive", "check", **chosen).stdout == "1 document, 1 page, 0 problems.\n"
+
+
+def test_the_stored_tokens_stay_the_same():
+    assert list(tokens_of_text("The Écu is (worth) 12")) == [163, 43, 72, 190, 0]

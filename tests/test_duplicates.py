@@ -95,12 +95,46 @@ def test_the_place_of_an_edit_is_given_on_both_pages(find):
     assert overlap(place.b, (1 - right, 1 - bottom, 1 - left, 1 - top))
 
 
-def test_a_signed_copy_is_no_rescan(find):
-    signed = sheet(invoice(1))
+def signature(page):
     along = np.linspace(0, 30, 400)
-    stroke = np.column_stack([500 + 14 * along + 40 * np.cos(along), 2300 + 70 * np.sin(along)])
-    cv2.polylines(signed, [stroke.astype(np.int32)], False, 0.15, 5)
-    assert only_pair(find(invoice(1), captures.scanned(signed, rng()))).relation == "version"
+    stroke = np.column_stack([500 + 14 * along + 40 * np.cos(along), 2300 + 30 * np.sin(along)])
+    cv2.polylines(page, [stroke.astype(np.int32)], False, 0.15, 5)
+
+
+PEN_AND_STAMPS = {
+    "signature": signature,
+    "strike": lambda page: cv2.line(page, (400, 1411), (1100, 1413), 0.1, 4),
+    "tick": lambda page: cv2.polylines(
+        page, [np.array([(320, 1900), (335, 1920), (365, 1870)])], False, 0.1, 4
+    ),
+    "stamp": lambda page: cv2.circle(page, (1300, 2400), 200, 0.1, 30),
+    "blackout": lambda page: cv2.rectangle(page, (2090, 715), (2260, 770), 0.05, -1),
+}
+
+
+@pytest.mark.parametrize("mark", PEN_AND_STAMPS)
+def test_a_marked_copy_is_no_rescan(find, mark):
+    PEN_AND_STAMPS[mark](marked := sheet(invoice(1)))
+    pair = only_pair(find(scanned(invoice(1)), captures.scanned(marked, rng(4))))
+    assert pair.relation == "version"
+
+
+def test_white_print_on_a_dark_band_is_compared(find):
+    def banded(total):
+        page = pages(invoice(1))[0].copy()
+        page[150:260, 300:2200] = 25
+        cv2.putText(page, f"Total due {total} now", (340, 222), 0, 1.4, 255, 3)
+        return captures.scanned(captures.printed(page, rng(total)), rng(total))
+
+    assert only_pair(find(banded(3850), banded(3150))).relation == "version"
+
+
+def test_punch_holes_and_a_dark_border_are_no_difference_and_a_list_is_searched(find):
+    filed = scanned(invoice(1), 1).copy()
+    filed[:, :45] = 20
+    for y in (1100, 2100):
+        cv2.circle(filed, (160, y), 35, 15, -1)
+    assert only_pair(find([scanned(invoice(1)), filed])).relation == "rescan"
 
 
 def test_the_one_repeat_among_many_invoices_from_a_template_is_found(find, tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from scanproof.age import tasks
 from scanproof.boxes import WHOLE_PAGE
 from scanproof.comparison.document import Selection, heading
+from scanproof.comparison.tasks import sketch
 from scanproof.documents.source import Document, Page
 from scanproof.errors import WorkerError
 from scanproof.results import Evidence, InspectedPage, OddPages, Suspicion
@@ -14,6 +15,7 @@ from scanproof.workers import Workers
 FEWEST_PAGES = 4
 _TOO_FEW = f"It takes {FEWEST_PAGES} scanned pages with print to tell which is odd."
 _OWN_LETTERS = "Its paper was compared, but too few of its letters occur on the other pages."
+_NO_LETTERS = "The page has too few letters to compare its print."
 _NO_SCAN = "The page is no scan, so it has no paper or print to compare."
 
 
@@ -50,7 +52,9 @@ def examined(
     for index, future in running.items():
         try:
             if (own := future.result()) is None:
-                results[index] = InspectedPage(number=index + 1, verdict=Verdict.BLANK)
+                is_blank = workers.submit(sketch, pages[index]).result().is_blank
+                blank = InspectedPage(number=index + 1, verdict=Verdict.BLANK)
+                results[index] = blank if is_blank else _unchecked(index, _NO_LETTERS)
             elif index in drawn:
                 results[index] = _page(index, 10, "The other pages are scans, and this one is not.")
             else:

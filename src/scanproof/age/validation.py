@@ -13,7 +13,6 @@ from scanproof.results import AgeMethod, AgeSkill
 _MOST_FOLDS = 30
 _FEWEST_SOURCES = 5  # with fewer, no result can be told from luck
 _CLEAR_GAIN = 0.85  # of the error of guessing
-_DEVIATIONS = 1.9  # about 5% for the better of two methods
 _COVERED = 0.9
 _MARGIN = 1.25  # beyond the farthest that a held-out page lay
 _MOST_TESTED_BLOCKS = 2000
@@ -99,7 +98,8 @@ def _is_better(losses: Array, guessing: Array, owners: Array) -> bool:
     gains = np.bincount(owners, guessing - losses) / np.bincount(owners)
     if len(gains) < _FEWEST_SOURCES or losses.mean() >= _CLEAR_GAIN * guessing.mean():
         return False
-    return bool(gains.mean() > _DEVIATIONS * gains.std(ddof=1) / math.sqrt(len(gains)))
+    deviations = 1.96 + 3 / (len(gains) - 1)  # Student's t at 2.5%, for either of two methods
+    return bool(gains.mean() > deviations * gains.std(ddof=1) / math.sqrt(len(gains)))
 
 
 def _as_in_the_paper(references: References) -> float:

@@ -216,6 +216,8 @@ class Checker(Pool):
         progress: Progress | None = None,
     ) -> Duplicates:
         """As the function `find_duplicates`."""
+        if not archive and len(documents) == 1 and isinstance(documents[0], list):
+            documents = (*documents[0],)  # one document alone has nothing to repeat
         with scratch_folder() as scratch:
             batch = Batch(self._workers, scratch, password, report, progress, strict=False)
             return search(batch, documents, archive, pages)[0]

@@ -91,7 +91,9 @@ def verify_document(
             cause = (
                 f"{parts[0].source.name} may show the archived {locked[0]}, which needs a password"
             )
-            raise PasswordError(cause, "Give it with --password or in SCANPROOF_PASSWORD.")
+            raise PasswordError(
+                cause, "Give it as the password: --password, or SCANPROOF_PASSWORD."
+            )
         if failures and not closest:
             raise failures[0]
         caveats = _not_searched(store)

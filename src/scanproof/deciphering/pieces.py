@@ -16,6 +16,7 @@ from scanproof.documents.jbig2.reader import Jbig2Error
 from scanproof.documents.jbig2.text_regions import Placed
 from scanproof.documents.pdf_objects import painted_on
 from scanproof.documents.source import Page
+from scanproof.layout.flattening import flattened
 from scanproof.layout.ink import square
 from scanproof.pixels import Array, Grey, Mask, Rect
 
@@ -25,7 +26,7 @@ _CRUMBS_A_PAGE, _SHATTERED = 500_000, 0.25
 # How dark a grey must be to count as ink: the one keeps hairlines, and the other parts letters.
 GENEROUS, STRICT = 0.4, 0.5
 _FEWEST_PIXELS = 6
-_MOST_PIECES = 30_000  # the largest; a halftone has more
+_MOST_PIECES = 20_000  # the largest; a halftone has more
 
 
 class Pieces(NamedTuple):
@@ -58,9 +59,9 @@ def pieces_of(page: Page, picture: Grey | None = None, share: float = GENEROUS) 
     stored = _jbig2_symbols(page) if format_of(page.source.path) is Format.PDF else None
     if stored:
         return Pieces.of(stored)
-    return components_of(
-        reading.render(page, pixels=DRAWN_PIXELS) if picture is None else picture, share
-    )
+    if picture is None:
+        picture = flattened(reading.render(page, pixels=DRAWN_PIXELS)).picture
+    return components_of(picture, share)
 
 
 def components_of(page: Grey, share: float = GENEROUS) -> Pieces:

@@ -20,7 +20,7 @@ def decipher(pages: Sequence[Page], name: str | None) -> list[tuple[str, str | N
                 together, held = other, thinner
     for index, page in enumerate(held):
         reading, at = together, index
-        # A page that lies otherwise, or is in another language, needs a key of its own.
+        # A page in another typeface or language, needs a key of its own.
         if len(held) > 1 and together.known_words(index) < text.READABLE:
             alone = text.deciphered([page], languages)
             reading, at = (

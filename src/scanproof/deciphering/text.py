@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scanproof.deciphering import clustering, glyphs, shapes, solving
+from scanproof.deciphering import clustering, glyphs, orientation, shapes, solving
 from scanproof.deciphering.clustering import Cipher
 from scanproof.deciphering.language import Language
 from scanproof.deciphering.mending import FORCEFUL, GENTLE, Mending
@@ -37,15 +37,9 @@ class Reading:
 
 
 def deciphered(pages: Sequence[Pieces], languages: Sequence[Language]) -> Reading:
-    """In the likeliest of `languages`. Pages that read badly are tried turned, and mended more."""
-    best, upright = _read(pages, languages, GENTLE), pages
-    for turns in (2, 1, 3):
-        if best.known_words() < READABLE:
-            turned = [page.turned(turns) for page in pages]
-            if (
-                other := _read(turned, languages, GENTLE)
-            ).known_words() > best.known_words() + 0.15:
-                best, upright = other, turned
+    """In the likeliest of `languages`. Pages that read badly are mended more."""
+    upright = [orientation.upright(page).pieces for page in pages]
+    best = _read(upright, languages, GENTLE)
     if best.language and best.known_words() < WELL_READ:
         other = _read(upright, [best.language], FORCEFUL)
         best = max(best, other, key=lambda reading: reading.known_words())

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
 
+from scanproof.duplicates.additions import additions
 from scanproof.duplicates.laying import LETTER_PX, Laid
 from scanproof.duplicates.lettering import CELL_PX, Lettering, at, lettering
 from scanproof.duplicates.outcomes import MOSTLY
@@ -13,13 +15,15 @@ from scanproof.duplicates.places import Place, looked_at, suspects
 from scanproof.layout.ink import square
 from scanproof.pixels import Mask, Points, Rect
 
-_MOST_PLACES, _MOST_OUTSIDE_TEXT, _SAMPLED_PLACES, _MOST_ALONE = 150, 20, 6, 600
+_MOST_PLACES, _MOST_OUTSIDE_TEXT, _SAMPLED_PLACES, _MOST_ALONE = 150, 40, 6, 600
 _POSSIBLE, _SURE = 0.5, 0.97
 # Ink on both sides of a place, which neither a blot nor a lost hairline gives.
 _BOTH_WAYS, _BOTH_WAYS_IF_POOR = 0.16, 0.3
 # Print that breaks or blots has more such places, all with ink on the same side, and those above
 # this score excuse a likely one. On a form one digit may be all that differs, so any is weighed.
 _UNEASY_AND_LIKELY_IN_PROSE, _UNEASY_AND_LIKELY_ON_A_FORM = (0.25, 0.9), (0.7, 0.7)
+_POOR = 8  # doubtful places
+_ON_A_BAND = 0.6  # the fit of a word with two changed digits
 _IN_PLACE, _FEWEST_OUT_OF_PLACE = 0.7, 6  # where paper curls, a word or two will not fit
 
 
@@ -44,15 +48,28 @@ def differences(laid: Laid, *, is_prose: bool) -> Differences:
     places = looked_at(laid, centres[in_text][:_MOST_PLACES])
     bars = _UNEASY_AND_LIKELY_IN_PROSE if is_prose else _UNEASY_AND_LIKELY_ON_A_FORM
     sure = _changes_on_a_scan(places, *bars) if laid.is_flat else _changes_in_a_photo(places)
-    outside = centres[~in_text & _is_worth_a_look(centres, first, second)]
-    places += looked_at(laid, outside[:_MOST_OUTSIDE_TEXT])
-    doubtful = [p.centre for p in places if max(p.differs, p.illegible) > _POSSIBLE]
+    outside = looked_at(
+        laid,
+        centres[~in_text & _is_worth_a_look(centres, first, second, laid)][:_MOST_OUTSIDE_TEXT],
+    )
+    doubtful = [
+        p.centre for p in places + outside if max(p.differs, p.illegible, p.pen) > _POSSIBLE
+    ]
+    is_poor = len(doubtful) > _POOR
+    if laid.is_flat:  # such as white print on a dark band
+        sure += [p.centre for p in outside if _is_replaced(p) and p.fit > _ON_A_BAND]
     letters, shared = np.vstack([first.letters, second.letters]), laid.shared[::CELL_PX, ::CELL_PX]
     if not is_partial:
         doubtful += letters[~at(shared, letters)].tolist()
-        for own, other in ((first, second), (second, first)):
-            alone = _only_on(own, other, shared)
-            (sure if laid.is_flat else doubtful).extend(alone)
+        lone = _words_only_on(first, second, shared) + _words_only_on(second, first, shared)
+        (sure if laid.is_flat else doubtful).extend(lone)
+    sides, common = ((laid.first, first), (laid.second, second)), first.extent & second.extent
+    for (image, _), (other_image, other) in (sides, sides[::-1]):
+        added = additions(laid, image, other_image, other, is_poor=is_poor)
+        for box in added.clear + added.doubtful:
+            is_sure = box in added.clear and laid.is_flat and not is_partial
+            if not is_partial or at(common, np.array([box.centre])):
+                (sure if is_sure else doubtful).extend(_across(box))
     sample = looked_at(laid, first.letters[:: len(first.letters) // _SAMPLED_PLACES + 1])
     is_legible = bool(sample) and all(place.illegible < _POSSIBLE for place in sample)
     changed = _marked(sure, shared.shape)
@@ -75,7 +92,9 @@ def _changes_on_a_scan(
 
     def is_a_change(place: Place) -> bool:
         side = place.lost > place.gained
-        alike = sum(p is not place and (p.lost > p.gained) == side for p in one_way)
+        others = [p for p in one_way if p is not place and (p.lost > p.gained) == side]
+        # A few places that are all beyond doubt are edits, and do not excuse each other.
+        alike = len(others) * (len(others) > 3 or any(p.differs < _SURE for p in (*others, place)))
         both_ways = min(place.lost, place.gained) >= (
             _BOTH_WAYS_IF_POOR if alike > 3 else _BOTH_WAYS
         )
@@ -85,14 +104,13 @@ def _changes_on_a_scan(
     return [place.centre for place in chosen if is_a_change(place)]
 
 
+def _is_replaced(place: Place) -> bool:
+    is_both_ways = min(place.lost, place.gained) >= _BOTH_WAYS_IF_POOR
+    return is_both_ways and place.differs >= _SURE and place.illegible < _POSSIBLE
+
+
 def _changes_in_a_photo(places: Sequence[Place]) -> list[tuple[int, int]]:
-    sure = [
-        p
-        for p in places
-        if p.differs >= _SURE
-        and p.illegible < _POSSIBLE
-        and min(p.lost, p.gained) >= _BOTH_WAYS_IF_POOR
-    ]
+    sure = list(filter(_is_replaced, places))
     return [p.centre for p in sure if p.fit > _IN_PLACE or len(sure) >= _FEWEST_OUT_OF_PLACE]
 
 
@@ -102,8 +120,8 @@ def _share_within(own: Lettering, other: Lettering) -> float:
     return float(at(reach, own.letters).mean()) if len(own.letters) else 1
 
 
-def _only_on(own: Lettering, other: Lettering, shared: Mask) -> list[tuple[int, int]]:
-    """Words and pen strokes where the other has bare paper."""
+def _words_only_on(own: Lettering, other: Lettering, shared: Mask) -> list[tuple[int, int]]:
+    """Words where the other has bare paper."""
     bare = ~other.inked & shared
     alone = own.letters[at(cv2.erode(bare.view(np.uint8), square(3)), own.letters) > 0]
     alone = alone[:_MOST_ALONE]
@@ -111,18 +129,22 @@ def _only_on(own: Lettering, other: Lettering, shared: Mask) -> list[tuple[int, 
     # A word is a row, and dirt lies all around.
     near = apart.max(2) < 3 * LETTER_PX
     level = (near[..., None] & (apart < 0.3 * LETTER_PX)).sum(1).max(1)
-    points = alone[(level >= 4) & (level >= near.sum(1) / 3)].tolist()
-    strokes = (own.pen > own.solid) & own.inked
-    ys, xs = np.nonzero(strokes & bare)
-    if len(xs) > 0.6 * np.count_nonzero(strokes):
-        points += (np.column_stack([xs, ys]) * CELL_PX).tolist()
-    return [(x, y) for x, y in points]
+    return [(x, y) for x, y in alone[(level >= 4) & (level >= near.sum(1) / 3)].tolist()]
 
 
-def _is_worth_a_look(centres: Points, first: Lettering, second: Lettering) -> Mask:
+def _across(box: Rect) -> list[tuple[int, int]]:
+    """Points close enough together that they are marked as one place."""
+    return list(
+        product(range(box.left, box.right, 4 * CELL_PX), range(box.top, box.bottom, 4 * CELL_PX))
+    )
+
+
+def _is_worth_a_look(centres: Points, first: Lettering, second: Lettering, laid: Laid) -> Mask:
     """Outside the text, more than a speck; and not the borders around it."""
     inked = cv2.blur((first.inked | second.inked).astype(np.float32), (9, 9))
-    inside = cv2.dilate(cv2.max(first.extent, second.extent), square(5))
+    shared = laid.shared[::CELL_PX, ::CELL_PX].astype(np.uint8)
+    inside = cv2.erode(shared, square(len(shared) // 16), borderValue=(0,)) * laid.is_flat
+    inside |= cv2.dilate(cv2.max(first.extent, second.extent), square(5)).astype(np.uint8)
     return np.asarray((at(inked, centres) > 0.43) & (at(inside, centres) > 0))
 
 

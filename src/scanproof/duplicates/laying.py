@@ -13,12 +13,13 @@ from scanproof.comparison.placement import placements
 from scanproof.comparison.warp import NODE_PX, Scan, Warp, cell_centres, projected
 from scanproof.documents.source import Page
 from scanproof.duplicates.fingerprints import flat_picture
-from scanproof.layout.ink import dark_ink, resized, square
+from scanproof.layout.ink import paper_level, resized, square
 from scanproof.layout.landmarks import quick_landmarks
 from scanproof.pixels import Array, Grey, Mask, Points, Rect
 
-LETTER_PX = 14
+LETTER_PX = 16
 LAID_OUT_ALIKE = 0.33  # of the patches, found in their place
+_DARK_TO_SHADED = 0.3, 0.75  # of the paper's brightness
 _FAINTEST = 36  # of 255; anything paler is not raised to black
 _FARTHEST = 2  # how far past the first page the second is followed, in the first's sides
 
@@ -92,7 +93,14 @@ def laid_together(
 
 def _cleaned(image: Grey) -> Grey:
     """Black print on white, with the paper's grain taken off and pale print raised."""
-    ink = dark_ink(cv2.GaussianBlur(image, (3, 3), 0.6), 2 * LETTER_PX)
+    soft = cv2.GaussianBlur(image, (3, 3), 0.6)
+    paper = paper_level(soft, 2 * LETTER_PX)
+    # Shading counts as paper, but a dark band or a blacked-out word is ink however wide it is.
+    white = np.percentile(paper[::16, ::16], 90)
+    tones = np.arange(256)
+    kept = np.interp(tones, np.multiply(_DARK_TO_SHADED, white), (0, 1))
+    paper = cv2.LUT(paper, (kept * tones + (1 - kept) * white).astype(np.uint8))
+    ink = cv2.divide(cv2.subtract(paper, soft), paper, scale=255)
     nearby = cv2.dilate(ink, square(LETTER_PX + 1))[::4, ::4]
     grain = float(np.percentile(nearby[::3, ::3], 20))
     grain = min(grain, 0.3 * float(np.percentile(nearby[::3, ::3], 98)))

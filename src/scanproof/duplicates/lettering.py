@@ -1,4 +1,4 @@
-"""Telling a sheet's letters and pen strokes from its dirt, its borders and its pictures."""
+"""Telling a sheet's letters from its dirt, its borders and its pictures."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,6 @@ class Lettering:
     extent: Mask  # inside the outermost letters
     text: Mask
     words: Mask  # the text that has neighbours, and so is no speck
-    pen: Mask
     solid: Mask  # near black that is thicker than any stroke
     inked: Mask
 
@@ -44,8 +43,6 @@ def lettering(image: Grey) -> Lettering:
     row_of = at(rows, centres[is_letter])
     is_word = np.bincount(row_of, lengths[is_letter], count) >= _IN_A_ROW * 3 * LETTER_PX
     is_word[0] = False
-    is_pen = is_clear & (shortest > 2.6 * LETTER_PX) & (longest < 12 * shortest)
-    is_pen &= lengths > 2.6 * (longest + shortest)  # a frame or a fold goes straight round
     in_words = is_word[row_of] & (shortest[is_letter] > 0.3 * LETTER_PX)  # no broken rules
     letters, extent = centres[is_letter][in_words], np.zeros_like(text)
     if len(letters):
@@ -55,7 +52,6 @@ def lettering(image: Grey) -> Lettering:
         extent=extent,
         text=cv2.dilate(text, square(3)),
         words=is_word[np.asarray(rows, np.int32)],
-        pen=_filled(boxes[is_pen], darkness.shape),
         solid=solid,
         inked=cv2.dilate(darkness, square(3)) > 30,
     )

@@ -27,6 +27,7 @@ class Place:
     centre: tuple[int, int]
     differs: float  # the lesser of the network's two answers
     illegible: float
+    pen: float
     lost: float  # the strongest ink that only the first has, from 0 to 1
     gained: float
     fit: float  # the correlation of the word around it
@@ -58,9 +59,10 @@ def looked_at(laid: Laid, centres: Points) -> list[Place]:
             answers[:, Evidence.DIFFERS].min(),
             answers[:, Evidence.ILLEGIBLE].max(),
         )
+        pen = float(answers[:, Evidence.PEN].max())
         own, other = (cv2.GaussianBlur(255 - crop, (5, 5), 0.7) for crop in (first, second))
         lost, gained = _beyond(own, other), _beyond(other, own)
-        places.append(Place((x, y), float(differs), float(illegible), lost, gained, fit))
+        places.append(Place((x, y), float(differs), float(illegible), pen, lost, gained, fit))
     return places
 
 

@@ -124,6 +124,10 @@ class Search:
         notes = []
         for member in members:
             read = sorted(member.prints)
+            if len(member.parts) > 1:
+                notes.append(
+                    f"{len(member.parts)} files, from {member.name} on, were read as one document."
+                )
             if all(len(own.keys) < _FEWEST_KEYS for own in member.prints.values()):
                 notes.append(
                     f"{member.name} has too little print; only an identical file would be found."

@@ -1,6 +1,7 @@
 """Starting a job. Files come only as uploads; no request names a path."""
 
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from io import BytesIO
@@ -169,6 +170,11 @@ def _started(
     runner: Runner, order: Order, uploads: list[UploadFile], ends_in_reference: bool
 ) -> Check:
     names = [(upload.filename or "unnamed")[-_LONGEST_NAME:] for upload in uploads]
+    if order.job is not Job.AGE_FIT:  # whose table names its files
+        seen: Counter[str] = Counter()
+        for number, name in enumerate(names):
+            seen[name] += 1
+            names[number] += f" ({seen[name]})" * (seen[name] > 1)
     check, sources = runner.history.new(order.job, names), []
     with runner.starting(check) as orders:
         for number, (name, upload) in enumerate(zip(names, uploads, strict=True)):

@@ -1,0 +1,161 @@
+"""What must hold whichever job is asked for."""
+
+import io
+import os
+import resource
+import signal
+import struct
+import subprocess
+import sys
+import time
+import zlib
+
+import numpy as np
+import pikepdf
+import pytest
+from paper import LEASE, LEASE_PDF, LONG_PDF, fractions_of, overlap, reworded, rng, saved, scans
+from PIL import Image
+
+from scanproof.age.tasks import specimen
+from scanproof.deciphering.tasks import decipher
+from scanproof.documents.source import Page, as_source
+from scanproof.simulation.captures import as_pdf
+
+FORGED = scans(reworded(LEASE, "3,850", "3,650"))[0]
+COMMANDS = [
+    ["compare", "lease.pdf"],
+    ["add", "--archive", "a"],
+    ["verify", "--archive", "a"],
+    ["inspect"],
+    ["duplicates"],
+    ["age", "odd-pages"],
+]
+
+
+def strange_picture(seed):
+    random = rng(seed)
+    height, width = [(1, 1), (2, 3000), (3000, 3), (40, 40), (700, 500), (900, 1400)][seed % 6]
+    y, x = np.indices((height, width))
+    kinds = (
+        random.integers(0, 256, y.shape),
+        0 * y,
+        255 * (random.random(y.shape) < 0.97),
+        255 * ((x // 9 + y // 14) % 3 > 0),
+        x * 255 // width,
+    )
+    return kinds[seed % 5].astype(np.uint8)
+
+
+def test_no_strange_picture_breaks_a_job(checker, archive, workers, tmp_path):
+    pictures = [strange_picture(seed) for seed in range(30)]
+    found = checker.find_duplicates(
+        *pictures, *(np.ascontiguousarray(p[::-1]) for p in pictures[3::6])
+    )
+    assert found.errors == ()
+    assert [addition.error for addition in archive.add(*pictures)] == [None] * 30
+    assert "Please report" not in checker.odd_pages(pictures).model_dump_json()
+    pages = [Page(as_source(picture, tmp_path), 0) for picture in pictures]
+    dated = [workers.submit(specimen, page) for page in pages]
+    read = [workers.submit(decipher, [page], "en") for page in pages]
+    assert [future.exception() for future in dated + read] == [None] * 60
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_turn_or_a_container_changes_no_verdict_and_boxes_turn_with_the_page(checker, seed):
+    turns, format = seed % 4, ["JPEG", "PNG", "TIFF", "PDF", "WEBP", "BMP"][seed]
+    file = saved(np.rot90(FORGED, turns), format, **({"method": 0} if format == "WEBP" else {}))
+    box = checker.compare(LEASE_PDF, FORGED).findings[0].box
+    for _ in range(turns):
+        box = box[1], 1 - box[2], box[3], 1 - box[0]
+    (finding,) = checker.compare(LEASE_PDF, file).findings
+    assert finding.box == pytest.approx(box, abs=0.003)
+    assert overlap(finding.original_box, fractions_of("3,850"))
+    (pair,) = checker.find_duplicates(LEASE_PDF, file).pairs
+    assert (pair.relation, overlap(pair.pages[0].differences[0].b, box)) == ("version", True)
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "PDF"])
+def test_a_cut_off_file_is_never_taken_for_whole(checker, format):
+    whole = saved(Image.fromarray(scans(LEASE_PDF)[0]).reduce(2), format)
+    cut = [whole[: round(share * len(whole))] for share in rng(1).uniform(0.01, 0.99, 5)]
+    results = *checker.compare_each(LEASE_PDF, cut), *checker.inspect_each(cut)
+    assert {result.verdict for result in results} == {"error"}
+    assert "nothing-found" not in {result.verdict for result in checker.odd_pages_each(cut)}
+    found = checker.find_duplicates(whole, *cut)
+    assert (found.pairs, len(found.errors)) == ((), 5)
+
+
+def test_the_number_of_processes_changes_nothing(run, tmp_path):
+    (tmp_path / "long.pdf").write_bytes(LONG_PDF)
+    (tmp_path / "scan.pdf").write_bytes(as_pdf([*scans(LONG_PDF)[::-1], FORGED]))
+    for command in (
+        ["compare", "long.pdf"],
+        ["duplicates", "long.pdf", "lease.pdf"],
+        ["age", "odd-pages"],
+    ):
+        one, three = (run(*command, "scan.pdf", "--json", "--jobs", jobs).stdout for jobs in "13")
+        assert one == three != ""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
+def test_files_past_a_limit_are_refused_in_little_memory(tmp_path):
+    png = bytearray(saved(FORGED[:99, :99], "PNG"))
+    png[16:24] = struct.pack(">II", 60_000, 60_000)
+    png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
+    (tmp_path / "wide.png").write_bytes(png)
+    (tmp_path / "lease.pdf").write_bytes(LEASE_PDF)
+    with (tmp_path / "heavy.pdf").open("wb") as file:
+        file.write(b"%PDF-1.7")
+        file.truncate(3 * 1024**3)
+    with pikepdf.new() as pdf:
+        for _ in range(5001):
+            pdf.add_blank_page()
+        pdf.save(tmp_path / "long.pdf")
+    for command in COMMANDS:
+        done = subprocess.run(
+            [
+                sys.executable,
+                "-m",
+                "scanproof",
+                *command,
+                "wide.png",
+                "heavy.pdf",
+                "long.pdf",
+                "--jobs",
+                "2",
+            ],
+            cwd=tmp_path,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            capture_output=True,
+            text=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2 * 1024**3,) * 2),
+        )
+        causes = ["megapixels" in done.stderr, "2 GB" in done.stderr, "5000 pages" in done.stderr]
+        assert (done.returncode, done.stderr.count("\n"), causes) == (2, 3, [True] * 3), command
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["compare", "lease.pdf"], ["inspect"], ["duplicates", "lease.pdf"], ["age", "odd-pages"]],
+)
+def test_ctrl_c_leaves_nothing_behind(tmp_path, command):
+    (scratch := tmp_path / "scratch").mkdir()
+    (tmp_path / "lease.pdf").write_bytes(LEASE_PDF)
+    with pikepdf.open(io.BytesIO(as_pdf([FORGED]))) as pdf:
+        pdf.pages.extend([pdf.pages[0]] * 1500)
+        pdf.save(tmp_path / "long.pdf")
+    arguments = [sys.executable, "-m", "scanproof", *command, "long.pdf", "--report", "r.html"]
+    with subprocess.Popen(
+        arguments,
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
+        while not any(scratch.iterdir()):
+            time.sleep(0.05)
+        time.sleep(1.5)
+        os.killpg(process.pid, signal.SIGINT)
+        complaints = process.communicate(timeout=60)[1]
+    assert (process.returncode, b"Traceback" in complaints) == (130, False)
+    assert {path.name for path in tmp_path.rglob("*")} == {"scratch", "lease.pdf", "long.pdf"}
