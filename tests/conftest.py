@@ -8,6 +8,8 @@ from paper import LEASE_PDF, saved, scans
 import scanproof
 from scanproof.workers import Workers
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the tests that load it themselves
+
 
 @pytest.fixture(scope="session")
 def workers():

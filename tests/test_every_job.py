@@ -159,3 +159,10 @@ def test_ctrl_c_leaves_nothing_behind(tmp_path, command):
         complaints = process.communicate(timeout=60)[1]
     assert (process.returncode, b"Traceback" in complaints) == (130, False)
     assert {path.name for path in tmp_path.rglob("*")} == {"scratch", "lease.pdf", "long.pdf"}
+
+
+def test_onnx_runtime_starts_no_telemetry(run, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    places = dict.fromkeys(("HOME", "TMPDIR", "XDG_CACHE_HOME"), str(home))
+    assert run("inspect", "same.jpg", ORT_DISABLE_TELEMETRY="", **places).stdout
+    assert [path for path in home.rglob("*") if path.name in (".ses", "deviceid")] == []

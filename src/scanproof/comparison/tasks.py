@@ -16,6 +16,7 @@ from scanproof.workers import stays_local
 def load() -> None:
     """Lets a worker import its libraries while the parent is still importing its own."""
     import_module("scanproof.comparison.page")
+    import_module("scanproof.networks.runner").runtime()
 
 
 def open_document(source: Source, scratch: Path) -> Document:

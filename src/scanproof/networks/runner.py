@@ -1,10 +1,10 @@
 """Runs the shipped networks, or a user's own, with ONNX Runtime."""
 
+import os
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-
-import onnxruntime
+from typing import Any
 
 from scanproof.networks.weights import Network, weights_of
 from scanproof.pixels import Array
@@ -21,8 +21,19 @@ def run_named(network: Network | Path, inputs: Mapping[str, Array]) -> Array:
     return output
 
 
+@cache
+def runtime() -> Any:
+    # Its official builds report to Microsoft unless this is set first; see its Privacy.md.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
 @lru_cache(maxsize=8)
-def _session(network: Network | Path, _saved_at: int) -> onnxruntime.InferenceSession:
+def _session(network: Network | Path, _saved_at: int) -> Any:
+    onnxruntime = runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the cores are shared out by page
     options.enable_mem_pattern = False  # it would keep a plan for every size of input
