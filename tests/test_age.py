@@ -116,7 +116,7 @@ def test_the_command_line_learns_labels(run, tmp_path):
     [
         "\ufeffFile;Year;Source\r\n\r\na b.png; 1887 ;Times\r\n;;\r\n",
         'My scans\n\nsource\tYEAR\tfile\tremark\ntimes\t1887.0\t"a b.png"\tfaded',
-        'sep=,\nfile,year,source,,\n"a b.png","1887,0",TIMES,,\n',
+        'sep=,\nfile,year,source,,\n"a b.png","1887,0",ＴIMES.,,\n',
     ],
 )
 def test_a_table_is_read_however_it_was_saved(tmp_path, text):

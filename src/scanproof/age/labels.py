@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,15 +44,13 @@ def read_labels(path: Path) -> list[Row]:
             if not record.get(needed):
                 raise ScanproofError(f"{where} has no {needed}", "Fill it in, or delete the row.")
         name, text = record["file"], record[column]
-        value = (
-            _year(text, where) if column == "year" else spellings.setdefault(text.casefold(), text)
-        )
+        value = _year(text, where) if column == "year" else spellings.setdefault(_plain(text), text)
         rows.append(
             Row(
                 name,
                 _located(name, path.parent),
                 value,
-                record.get("source", "").casefold() or None,
+                _plain(record.get("source", "")) or None,
             )
         )
     if not rows:
@@ -93,6 +92,11 @@ def _text(path: Path) -> str:
     if "\0" in text:
         raise ScanproofError(f"{path} is not UTF-8 text", remedy)
     return text
+
+
+def _plain(text: str) -> str:
+    """One source that was typed in two ways would be tested against itself."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def _year(text: str, where: str) -> int:
