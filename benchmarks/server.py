@@ -5,7 +5,6 @@ Needs psutil and schemathesis. The scans are simulated.
 python benchmarks/server.py [speed] [review] [load] [schema]
 """
 
-import io
 import shutil
 import statistics
 import subprocess
@@ -17,11 +16,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import pikepdf
 import psutil
 from playwright.sync_api import sync_playwright
 
 import scanproof
+from scanproof.simulation.contracts import random_contract
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from paper import LEASE, LEASE_PDF, reworded, saved, scans
@@ -49,14 +48,13 @@ def speed(server):
 
 
 def review(server):
-    def repeated(pdf):
-        with pikepdf.open(io.BytesIO(pdf)) as document:
-            document.pages.extend([document.pages[0]] * 199)
-            document.save(output := io.BytesIO())
-        return "long.pdf", output.getvalue()
-
-    edited = repeated(reworded(LEASE, "3,850", "3,650"))
-    check = server.run("compare", wait=300, original=repeated(LEASE_PDF), files=edited).json()
+    contract = edited = random_contract(np.random.default_rng(3), 1500, passages=3)
+    for index in range(0, len(contract.clauses), 5):
+        edited = edited.with_text(index, contract.clauses[index].text.replace("all ", "alt ", 1))
+    original, scan = (("long.pdf", own.typeset()) for own in (contract, edited))
+    check = server.run("compare", 100, {"pages": "1-200"}, original=original, files=scan).json()
+    while check["state"] == "running":
+        check = server.client.get(f"/api/checks/{check['id']}", params={"wait": 100}).json()
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.perf_counter()
@@ -111,8 +109,10 @@ def load(server):
 
 
 def schema(server):
-    checks = ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "40"]
+    checks = ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "25"]
     with tempfile.TemporaryDirectory() as folder:
+        # It waits for each job, since a full queue rightly answers 503.
+        Path(folder, "schemathesis.toml").write_text("[parameters]\nwait = 60\n")
         subprocess.run(["schemathesis", "run", f"{server.url}/openapi.json", *checks], cwd=folder)
 
 

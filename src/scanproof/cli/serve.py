@@ -65,4 +65,10 @@ def serve(
         if browser and os.isatty(1):
             typer.launch(address)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
-        uvicorn.Server(config).run([listening])
+
+        class Server(uvicorn.Server):
+            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+                app.state.runner.close()  # first, so that those who wait for a check get an answer
+                await super().shutdown(sockets)
+
+        Server(config).run([listening])

@@ -11,7 +11,7 @@ from scanproof.verdicts import Relation
 
 INNOCENT_EXPLANATION = (
     "People send documents twice by mistake, and keep drafts. Dust on a letter can make a rescan "
-    "look like a version. Pictures and colour are not compared."
+    "look like a version. Colour is not compared."
 )
 
 
