@@ -13,12 +13,13 @@ from scanproof.deciphering.orientation import upright
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.layout.ink import square
-from scanproof.pixels import Array, Grey, Mask
+from scanproof.pixels import Array, Grey, Mask, Rect
 
 # Pages are reduced to this, which book type has at 170 dpi, so that a finer scan tells no more.
 X_HEIGHT_PX = 12
 BLOCK_PX = 280  # as much text as the paper's 512 pixels hold at 300 dpi
 _SMALLEST_X_HEIGHT_PX = 9
+_LARGEST_PX = 2200  # more than a letter has; of a newspaper, the middle is enough
 _MOST_BLOCKS = 8
 _FULL = 0.6  # of a block, being text
 _DITHER = 2.0  # grey levels; it drowns the traces that compression leaves in flat paper
@@ -39,7 +40,9 @@ def specimen(page: Page) -> Specimen | None:
     if x_height is None or x_height < _SMALLEST_X_HEIGHT_PX:
         return None
     factor = X_HEIGHT_PX / x_height
-    turned = np.ascontiguousarray(np.rot90(picture, turns))
+    turned, reach = np.rot90(picture, turns), round(_LARGEST_PX / factor / 2)
+    x, y = np.divide(turned.shape[::-1], 2).astype(int).tolist()
+    turned = np.ascontiguousarray(turned[Rect(x, y, x, y).grown(reach).window])
     small = cv2.resize(turned, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
     measured = letterforms.measured(small, X_HEIGHT_PX)
     if measured is None:
