@@ -65,7 +65,13 @@ def oddness(pages: Sequence[Impression]) -> list[Oddness]:
             for n in farthest
             if abs(apart[n]) >= ODD
         ]
-        results.append(Oddness(float(np.abs(apart).max()), reasons, bool(is_matched[number])))
+        results.append(
+            Oddness(
+                float(np.abs(apart).max()),
+                reasons,
+                bool(is_matched[number] and counts[0] >= _FEWEST_OTHERS),
+            )
+        )
     return results
 
 

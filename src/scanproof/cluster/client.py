@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import distributed
+from distributed.comm.addressing import resolve_address
 
 from scanproof import limits
 from scanproof.cluster import remote
@@ -34,7 +35,7 @@ class Cluster(Workers):
     ) -> None:
         self._address, self._session = address, uuid.uuid4().hex
         try:
-            distributed.comm.resolve_address(address)  # a client that fails on this hangs at exit
+            resolve_address(address)  # a client that fails on this hangs at exit
             self._client: Any = distributed.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )

@@ -68,11 +68,8 @@ def components_of(page: Grey, share: float = GENEROUS) -> Pieces:
     sample = page[::7, ::7]
     is_bilevel = ((sample == 0) | (sample == 255)).all()
     labels, boxes, sizes = _labelled(page < 128 if is_bilevel else _ink(_sharpened(page), share))
-    if (
-        is_bilevel
-        and (sample == 0).any()
-        and np.mean(sizes < page.size / _CRUMBS_A_PAGE) > _SHATTERED
-    ):
+    may_join = share < STRICT and is_bilevel and (sample == 0).any()
+    if may_join and np.mean(sizes < page.size / _CRUMBS_A_PAGE) > _SHATTERED:
         soft = cv2.GaussianBlur(page, (7, 7), 1.5)
         is_faint = np.percentile(soft[::7, ::7][sample == 0], 25) > 90
         labels, boxes, sizes = _labelled(_ink(soft, 0.25 if is_faint else STRICT))

@@ -1,6 +1,6 @@
 """Whether two captures in one frame have the same print, and where that cannot be told."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -48,10 +48,9 @@ def differences(laid: Laid, *, is_prose: bool) -> Differences:
     places = looked_at(laid, centres[in_text][:_MOST_PLACES])
     bars = _UNEASY_AND_LIKELY_IN_PROSE if is_prose else _UNEASY_AND_LIKELY_ON_A_FORM
     sure = _changes_on_a_scan(places, *bars) if laid.is_flat else _changes_in_a_photo(places)
-    outside = looked_at(
-        laid,
-        centres[~in_text & _is_worth_a_look(centres, first, second, laid)][:_MOST_OUTSIDE_TEXT],
-    )
+    elsewhere = centres[~in_text & _is_worth_a_look(centres, first, second, laid)]
+    outside = looked_at(laid, elsewhere[:_MOST_OUTSIDE_TEXT])
+    saw_all = len(places) + len(outside) == in_text.sum() + len(elsewhere)
     doubtful = [
         p.centre for p in places + outside if max(p.differs, p.illegible, p.pen) > _POSSIBLE
     ]
@@ -63,13 +62,11 @@ def differences(laid: Laid, *, is_prose: bool) -> Differences:
         doubtful += letters[~at(shared, letters)].tolist()
         lone = _words_only_on(first, second, shared) + _words_only_on(second, first, shared)
         (sure if laid.is_flat else doubtful).extend(lone)
-    sides, common = ((laid.first, first), (laid.second, second)), first.extent & second.extent
-    for (image, _), (other_image, other) in (sides, sides[::-1]):
-        added = additions(laid, image, other_image, other, is_poor=is_poor)
-        for box in added.clear + added.doubtful:
-            is_sure = box in added.clear and laid.is_flat and not is_partial
-            if not is_partial or at(common, np.array([box.centre])):
-                (sure if is_sure else doubtful).extend(_across(box))
+    for box, is_clear in _added(laid, first, second, is_poor):
+        if not is_partial or at(first.extent & second.extent, np.array([box.centre])):
+            (sure if is_clear and laid.is_flat and not is_partial else doubtful).extend(
+                _across(box)
+            )
     sample = looked_at(laid, first.letters[:: len(first.letters) // _SAMPLED_PLACES + 1])
     is_legible = bool(sample) and all(place.illegible < _POSSIBLE for place in sample)
     changed = _marked(sure, shared.shape)
@@ -79,7 +76,7 @@ def differences(laid: Laid, *, is_prose: bool) -> Differences:
     return Differences(
         sure=_boxes(changed),
         doubtful=_boxes(_marked(unsure[at(changed, unsure) == 0].tolist(), shared.shape)),
-        is_legible=is_legible and int(in_text.sum()) <= _MOST_PLACES,
+        is_legible=is_legible and bool(saw_all),
         shares=shares if is_partial else (1, 1),
         differing_letters=int(at(changed, letters).sum()) / max(len(letters), 1),
     )
@@ -120,6 +117,15 @@ def _share_within(own: Lettering, other: Lettering) -> float:
     return float(at(reach, own.letters).mean()) if len(own.letters) else 1
 
 
+def _added(
+    laid: Laid, first: Lettering, second: Lettering, is_poor: bool
+) -> Iterator[tuple[Rect, bool]]:
+    """Ink on either page alone, and whether it is clearly no accident."""
+    for own, other, known in ((laid.first, laid.second, second), (laid.second, laid.first, first)):
+        found = additions(laid, own, other, known, is_poor=is_poor)
+        yield from ((box, box in found.clear) for box in found.clear + found.doubtful)
+
+
 def _words_only_on(own: Lettering, other: Lettering, shared: Mask) -> list[tuple[int, int]]:
     """Words where the other has bare paper."""
     bare = ~other.inked & shared
@@ -143,8 +149,8 @@ def _is_worth_a_look(centres: Points, first: Lettering, second: Lettering, laid:
     """Outside the text, more than a speck; and not the borders around it."""
     inked = cv2.blur((first.inked | second.inked).astype(np.float32), (9, 9))
     shared = laid.shared[::CELL_PX, ::CELL_PX].astype(np.uint8)
-    inside = cv2.erode(shared, square(len(shared) // 16), borderValue=(0,)) * laid.is_flat
-    inside |= cv2.dilate(cv2.max(first.extent, second.extent), square(5)).astype(np.uint8)
+    off_the_edge = cv2.erode(shared, square(len(shared) // 16), borderValue=(0,)) * laid.is_flat
+    inside = off_the_edge + cv2.dilate(cv2.max(first.extent, second.extent), square(5))
     return np.asarray((at(inked, centres) > 0.43) & (at(inside, centres) > 0))
 
 
