@@ -6,7 +6,7 @@ import pytest
 from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, rng, saved, scans
 
 from scanproof import ScanproofError
-from scanproof.cli import options
+from scanproof.api import choices
 
 
 def test_the_demo_finds_the_digit_and_the_signature(run, tmp_path):
@@ -66,9 +66,9 @@ def test_a_script_needs_no_main_guard(run, tmp_path):
 
 
 def test_pages_and_regions_as_people_type_them():
-    assert options.page_numbers(" 1, 3 – 5;7,") == {1, 3, 4, 5, 7}
-    assert min(options.page_numbers("9-")) == 9
-    region = options.region("2: [0.6, .1, 0.9, 0.15]")
+    assert choices.page_numbers(" 1, 3 – 5;7,") == {1, 3, 4, 5, 7}
+    assert min(choices.page_numbers("9-")) == 9
+    region = choices.region("2: [0.6, .1, 0.9, 0.15]")
     assert (region.page, region.box) == (2, (0.6, 0.1, 0.9, 0.15))
 
 
@@ -76,12 +76,12 @@ def test_pages_and_regions_as_people_type_them():
     "text", ["", "0", "5-3", "a", "1,,2", "0:0,0,1,1", "0,0,nan,1", "10,10,90,20.5"]
 )
 def test_bad_pages_and_regions_are_refused(text):
-    for parse in (options.page_numbers, options.region):
+    for parse in (choices.page_numbers, choices.region):
         with pytest.raises(ScanproofError):
             parse(text)
 
 
-@pytest.mark.parametrize("parse", [options.page_numbers, options.region])
+@pytest.mark.parametrize("parse", [choices.page_numbers, choices.region])
 def test_random_option_values_are_understood_or_refused(parse):
     random = rng()
     for _ in range(2000):
