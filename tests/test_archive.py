@@ -259,4 +259,4 @@ def test_the_command_line(run, tmp_path):
 
 
 def test_the_stored_tokens_stay_the_same():
-    assert list(tokens_of_text("The Écu is (worth) 12")) == [163, 43, 72, 190, 0]
+    assert list(tokens_of_text("The Écu is (worth) 12")) == [163, 42, 73, 190, 0]

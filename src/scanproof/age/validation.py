@@ -14,7 +14,8 @@ _MOST_FOLDS = 30
 _FEWEST_SOURCES = 5  # with fewer, no result can be told from luck
 _CLEAR_GAIN = 0.85  # of the error of guessing
 _COVERED = 0.9
-_MARGIN = 1.25  # beyond the farthest that a held-out page lay
+# Beyond the farthest that a held-out page lay. Saving a page again moves its texture a little.
+_MARGIN, _TEXTURE_MARGIN = 1.25, 1.75
 _MOST_TESTED_BLOCKS = 2000
 _CONFOUNDED = (
     "Resolution and black-and-white scanning alone tell much of this, so texture was not used. "
@@ -47,7 +48,10 @@ def validated(
     is_confounded = _is_better(leaks, guessing, owners)
     allowed: list[AgeMethod] = ["letterforms"] if is_confounded else ["letterforms", "texture"]
     usable = [method for method in allowed if _is_better(losses[method], guessing, owners)]
-    method: AgeMethod = min(usable, key=lambda m: losses[m].mean()) if usable else "guessing"
+    method: AgeMethod = usable[0] if usable else "guessing"
+    # Texture changes with the scanner, so it must clearly beat the letters too.
+    if len(usable) > 1 and _is_better(losses["texture"], losses["letterforms"], owners):
+        method = "texture"
     figures = {m: float(own.mean()) for m, own in (losses | {"guessing": guessing}).items()}
     are_years, count = isinstance(values[0], int), int(owners.max()) + 1
     level = min(_COVERED * (count + 1) / count, 1)  # conformal, counting sources and not pages
@@ -72,7 +76,8 @@ def validated(
         .min(1)
         for fold in np.unique(folds)
     ]
-    return skill, _MARGIN * float(np.concatenate(nearest).max())
+    margin = _TEXTURE_MARGIN if method == "texture" else _MARGIN
+    return skill, margin * float(np.concatenate(nearest).max())
 
 
 def _without(references: References, left_out: Array) -> References:
