@@ -69,7 +69,7 @@ def test_unseen_pages_are_dated_whatever_their_resolution_and_turn(model):
     years = [page.year for page in result.pages]
     assert years[0] < 1920 < 1965 < min(years[1:4])
     assert (years[3], years[4]) == (years[1], None)
-    assert result.pages[1].year_range[0] <= 1984 <= result.pages[1].year_range[1]
+    assert result.pages[1].year_range[0] <= 1994 <= result.pages[1].year_range[1]
     assert all(similar.value >= 1980 for similar in result.pages[1].similar)
     assert result.skill.error_years["letterforms"] < 0.3 * result.skill.error_years["guessing"]
 
