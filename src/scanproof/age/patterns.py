@@ -18,15 +18,6 @@ def histogram(patterns: Grey) -> Array:
     return np.asarray(_counted(patterns) / max(patterns.size, 1), np.float32)
 
 
-def _kinds() -> Array:
-    """For each pattern, its number of ones if they form one run, and otherwise 9."""
-    bits = np.unpackbits(np.arange(PATTERNS, dtype=np.uint8)[:, None], axis=1)
-    return np.where((bits != np.roll(bits, 1, axis=1)).sum(1) <= 2, bits.sum(1), 9)
-
-
-KINDS = _kinds()  # these do not change when the page is turned
-
-
 @njit(cache=True)
 def _patterns(padded: Grey) -> Grey:
     height, width = padded.shape[0] - 2, padded.shape[1] - 2
