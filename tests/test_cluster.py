@@ -14,8 +14,8 @@ from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, saved, scans
 
 import scanproof
 from scanproof.cluster.client import Cluster
-from scanproof.comparison.tasks import open_document
 from scanproof.documents.source import as_source
+from scanproof.documents.tasks import open_document
 from scanproof.errors import WorkerError
 from scanproof.simulation.captures import as_pdf
 

@@ -54,9 +54,9 @@ def test_a_long_job_is_polled_and_cancelled_and_spares_the_others(server):
 
 
 def test_decipher_and_the_age_jobs_name_no_path_on_the_server(server):
-    text = server.run("decipher", file=EDITED, data={"language": "en"}).json()["results"][0]
+    text = server.run("decipher", files=EDITED, data={"language": "en"}).json()["results"][0]
     assert "tenant" in text["pages"][0]["text"]
-    assert server.run("decipher", file=EDITED, data={"language": "/etc/passwd"}).status_code == 422
+    assert server.run("decipher", files=EDITED, data={"language": "/etc/passwd"}).status_code == 422
     pages = [(f"{n}.png", saved(page, "PNG")) for n, page in enumerate(scans(LONG_PDF)[:2])]
     fit = server.run(
         "age-fit", files=pages, labels=("l.csv", b"file,year\nC:\\x\\0.png,1900\n1.png,1950")

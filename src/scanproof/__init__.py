@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from scanproof.api.age import AgeModel
     from scanproof.api.archive import Archive
-    from scanproof.api.checker import (
-        Checker,
+    from scanproof.api.checker import Checker
+    from scanproof.api.functions import (
         altered_text_score,
         compare,
+        decipher,
         find_duplicates,
         inspect,
         odd_pages,
     )
-    from scanproof.api.deciphering import decipher
     from scanproof.errors import ScanproofError
     from scanproof.results import (
         Comparison,
@@ -59,9 +59,8 @@ def __getattr__(name: str) -> object:
             "errors",
             "verdicts",
             "results",
-            "api.checker",
+            "api.functions",
             "api.archive",
-            "api.deciphering",
             "api.age",
         ):
             if found := getattr(import_module(f"scanproof.{module}"), name, None):

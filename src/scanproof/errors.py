@@ -1,5 +1,8 @@
 """Failures that a user can act on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class ScanproofError(Exception):
     """Says what went wrong and what to do about it, in one line."""
@@ -16,13 +19,16 @@ class ScanproofError(Exception):
 class UnreadableError(ScanproofError):
     """The file is missing, empty, cut off or not a document."""
 
-    @classmethod
-    def after(cls, failure: "WorkerError", name: str) -> "UnreadableError":
-        return cls(f"{name} cannot be read: {failure.cause}", failure.remedy)
-
 
 class PasswordError(UnreadableError):
     """The PDF needs a password, or another one."""
+
+    def __init__(
+        self,
+        cause: str,
+        remedy: str = "Give it as the password: --password, or SCANPROOF_PASSWORD.",
+    ) -> None:
+        super().__init__(cause, remedy)
 
 
 class LimitError(UnreadableError):
@@ -46,3 +52,12 @@ class DamagedIndexError(ArchiveError):
 
 class ClusterError(ScanproofError):
     """The Dask cluster cannot be reached, or cannot do the work."""
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """A worker does not know which file made it crash or hang, so its caller says."""
+    try:
+        yield
+    except WorkerError as error:
+        raise UnreadableError(f"{name} cannot be read: {error.cause}", error.remedy) from error

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 from scanproof.boxes import Fractions
@@ -62,6 +63,12 @@ class Rect(NamedTuple):
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
     @property
+    def corners(self) -> Points:
+        """Clockwise from the top left."""
+        left, top, right, bottom = self
+        return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
+
+    @property
     def window(self) -> tuple[slice, slice]:
         """The index that cuts this box out of an image, less any part beyond its edges."""
         return (
@@ -75,6 +82,12 @@ class Rect(NamedTuple):
 
     def shifted(self, x: int, y: int) -> "Rect":
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def snapped(self, step: int) -> "Rect":
+        """Grown until its edges are multiples of `step`."""
+        left, top = (edge // step * step for edge in self[:2])
+        right, bottom = (-(-edge // step) * step for edge in self[2:])
+        return Rect(left, top, right, bottom)
 
     def scaled(self, factor: float) -> "Rect":
         return Rect(*(round(edge * factor) for edge in self))

@@ -193,8 +193,7 @@ class AgeEstimate(DocumentResult):
     skill: AgeSkill | None = None
 
 
-class DecipheredPage(_Result):
-    number: int
+class DecipheredPage(PageResult):
     text: str
     """In lower case, without punctuation, and with # for each digit."""
     language: str | None
@@ -202,11 +201,8 @@ class DecipheredPage(_Result):
     """Of its longer words, as first guessed. Below 0.2 the text is mostly wrong."""
 
 
-class Deciphered(_Result):
-    schema_version: Literal[1] = Field(default=1, alias="schema")
-    file: str
-    sha256: str
-    pages: tuple[DecipheredPage, ...]
+class Deciphered(DocumentResult):
+    pages: tuple[DecipheredPage, ...] = ()
 
     @property
     def text(self) -> str:

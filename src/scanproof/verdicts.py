@@ -14,6 +14,7 @@ class Verdict(StrEnum):
     NOTHING_FOUND = "nothing-found"
     SUSPECT = "suspect"
     ESTIMATED = "estimated"
+    DECIPHERED = "deciphered"
     BLANK = "blank"
     ERROR = "error"
 
@@ -67,6 +68,7 @@ _EXIT_CODES_WORST_FIRST = {
     Verdict.MARKED: 4,
     Verdict.NOTHING_FOUND: 0,
     Verdict.ESTIMATED: 0,
+    Verdict.DECIPHERED: 0,
     Verdict.MATCH: 0,
 }
 

@@ -109,6 +109,17 @@ def unwatched(_name: str, _done: int, _total: int) -> None:
     """The `Progress` that nobody is shown."""
 
 
+def summed(show: Callable[[int, int], None]) -> Progress:
+    """A `Progress` that adds up the documents."""
+    counts: dict[str, tuple[int, int]] = {}
+
+    def advance(name: str, done: int, total: int) -> None:
+        counts[name] = done, total
+        show(*map(sum, zip(*list(counts.values()), strict=True)))
+
+    return advance
+
+
 def in_turn(
     function: Callable[[T], R], items: Iterable[T], at_once: int
 ) -> Iterator[tuple[T, Future[R]]]:

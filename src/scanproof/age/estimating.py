@@ -10,7 +10,7 @@ from scanproof.age import tasks
 from scanproof.age.methods import Pages, References
 from scanproof.age.specimens import Specimen
 from scanproof.age.stored import StoredModel
-from scanproof.comparison.document import Selection, heading
+from scanproof.documents.selection import Selection, heading
 from scanproof.documents.source import Document
 from scanproof.errors import WorkerError
 from scanproof.results import AgeEstimate, DatedPage, SimilarPage

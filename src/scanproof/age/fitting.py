@@ -12,9 +12,9 @@ from scanproof.age.methods import Pages, References
 from scanproof.age.specimens import Specimen
 from scanproof.age.stored import Reference, StoredModel
 from scanproof.age.validation import validated
-from scanproof.comparison.tasks import open_document
 from scanproof.documents.source import Source
-from scanproof.errors import LimitError, ScanproofError, UnreadableError, WorkerError
+from scanproof.documents.tasks import open_document
+from scanproof.errors import LimitError, ScanproofError, UnreadableError, blaming
 from scanproof.workers import Progress, Workers, in_turn
 
 _PAGES_A_FILE = 10  # spread over it; more would teach nothing new about one source
@@ -41,15 +41,10 @@ def fitted(
     entries, errors, notes = [], [], []
     for done, (row, reading) in enumerate(in_turn(read, rows, workers.jobs + 1), 1):
         try:
-            sha256, specimens = reading.result()
-        except (UnreadableError, WorkerError) as error:
-            errors.append(
-                str(
-                    UnreadableError.after(error, row.name)
-                    if isinstance(error, WorkerError)
-                    else error
-                )
-            )
+            with blaming(row.name):
+                sha256, specimens = reading.result()
+        except UnreadableError as error:
+            errors.append(str(error))
             continue
         if (first := seen.setdefault(sha256, row)).value != row.value:
             cause = f"{first.name} ({first.value}) and {row.name} ({row.value}) are the same file"

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scanproof import limits
+from scanproof.documents.text_files import read_utf8
 from scanproof.errors import ScanproofError
 
 _COLUMNS = "Give the columns file, year or label, and optionally source."
@@ -78,20 +79,13 @@ def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
 
 
 def _text(path: Path) -> str:
-    remedy = "Save it as CSV UTF-8."
     try:
         if path.stat().st_size > limits.MAX_LABELS_BYTES:
             raise ScanproofError(f"{path} is too large for a table of labels", "Check the path.")
-        text = path.read_text("utf-8-sig")
+        return read_utf8(path, limits.MAX_LABELS_BYTES, "Save it as CSV UTF-8.")
     except OSError as error:
-        raise ScanproofError(
-            f"{path} cannot be read ({error.strerror})", "Check the path."
-        ) from error
-    except UnicodeDecodeError as error:
-        raise ScanproofError(f"{path} is not UTF-8 text", remedy) from error
-    if "\0" in text:
-        raise ScanproofError(f"{path} is not UTF-8 text", remedy)
-    return text
+        cause = f"{path} cannot be read ({error.strerror})"
+        raise ScanproofError(cause, "Check the path.") from error
 
 
 def _plain(text: str) -> str:

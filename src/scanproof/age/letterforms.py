@@ -13,16 +13,15 @@ from scanproof.deciphering import clustering, glyphs, lines, pieces
 from scanproof.layout.ink import dark_ink, square
 from scanproof.pixels import Array, Grey, Mask, Rect
 
-NAMES = (
-    *("ascender", "descender", "width", "tall letters", "baseline jitter", "height jitter"),
-    *("letter gap", "gap jitter", "word space", "line pitch", "unlike copies"),
-    *("uneven ink", "weight", "upright strokes", "slant", "square strokes", "stress", "contrast"),
-)
 _FEWEST_GLYPHS, _SHORTEST_LINE, _SAMPLED = 120, 12, 300
 
 
 def measured(small: Grey, x_height_px: int) -> tuple[Array, Mask] | None:
-    """The traits, and where the letters are. None if there are too few."""
+    """The traits, and where the letters are. None if there are too few.
+
+    In order: ascender, descender, width, tall letters, baseline and height jitter; letter gap, its
+    jitter, word space, line pitch, unlike copies; uneven ink, weight, edge directions, contrast.
+    """
     page = cv2.resize(small, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)  # for finer edges
     held, x_height = pieces.components_of(page), 2 * x_height_px
     rows = [line for line in lines.lines_of(held.boxes) if len(line.pieces) >= _SHORTEST_LINE]

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from scanproof.age import tasks
 from scanproof.boxes import WHOLE_PAGE
-from scanproof.comparison.document import Selection, heading
 from scanproof.comparison.tasks import sketch
+from scanproof.documents.selection import Selection, heading
 from scanproof.documents.source import Document, Page
+from scanproof.documents.tasks import is_a_scan
 from scanproof.errors import WorkerError
 from scanproof.results import Evidence, InspectedPage, OddPages, Suspicion
 from scanproof.verdicts import Kind, Verdict, worst
@@ -41,7 +42,7 @@ def examined(
 ) -> dict[int, InspectedPage]:
     from scanproof.age.oddness import ODD, oddness
 
-    kinds = {index: workers.submit(tasks.is_a_scan, page) for index, page in pages.items()}
+    kinds = {index: workers.submit(is_a_scan, page) for index, page in pages.items()}
     drawn = {index for index, kind in kinds.items() if not (kind.exception() or kind.result())}
     are_usual = 4 * len(drawn) > len(pages)
     results = {index: _unchecked(index, _NO_SCAN) for index in drawn if are_usual}

@@ -27,7 +27,7 @@ _DITHER = 2.0  # grey levels; it drowns the traces that compression leaves in fl
 
 @dataclass(frozen=True)
 class Specimen:
-    traits: Array  # in the order of `letterforms.NAMES`; NaN where the page has no such letters
+    traits: Array  # as `letterforms.measured` lists them; NaN where the page has no such letters
     blocks: Array  # [block, pattern]: the roots of the histograms
     capture: tuple[float, float]  # the log of the x-height in pixels, and 1 if bilevel
 

@@ -15,12 +15,6 @@ def specimen(page: Page) -> "Specimen | None":
     return specimens.specimen(page)
 
 
-def is_a_scan(page: Page) -> bool:
-    from scanproof.documents import reading
-
-    return reading.is_a_scan(page)
-
-
 def impression(page: Page) -> "Impression | None":
     from scanproof.age import impressions
 

@@ -1,16 +1,13 @@
 """`AgeModel`."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Self
 
-from scanproof.age.labels import read_labels
 from scanproof.age.stored import StoredModel
-from scanproof.api.batches import Batch, FilePath, Scan, scratch_folder
-from scanproof.comparison.document import Selection
-from scanproof.documents.source import Document
+from scanproof.api.batches import FilePath, Scan
+from scanproof.api.checker import Checker
 from scanproof.results import AgeEstimate, AgeSkill
-from scanproof.workers import Progress, Workers, unwatched
 
 
 class AgeModel:
@@ -21,36 +18,28 @@ class AgeModel:
     """
 
     def __init__(self, stored: StoredModel, errors: Iterable[str] = ()) -> None:
-        self._stored = stored
+        self.stored = stored
         self.errors = tuple(errors)
         """Of the files that `fit` could not read, and left out."""
 
-    @classmethod
+    @staticmethod
     def fit(
-        cls,
-        labels: FilePath,
-        *,
-        password: str | None = None,
-        jobs: int | None = None,
-        progress: Progress | None = None,
-    ) -> Self:
+        labels: FilePath, *, password: str | None = None, jobs: int | None = None
+    ) -> "AgeModel":
         """From a CSV with the columns `file`, `year` or `label`, and optionally `source`."""
-        from scanproof.age.fitting import fitted
-
-        rows = read_labels(Path(labels))
-        with scratch_folder() as scratch, Workers(jobs) as workers:
-            return cls(*fitted(rows, workers, scratch, password, progress or unwatched))
+        with Checker(jobs=jobs) as checker:
+            return checker.fit_age(labels, password=password)
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
         return cls(StoredModel.load(Path(path)))
 
     def save(self, path: FilePath) -> None:
-        self._stored.save(Path(path))
+        self.stored.save(Path(path))
 
     @property
     def skill(self) -> AgeSkill:
-        return self._stored.skill
+        return self.stored.skill
 
     def estimate(
         self,
@@ -62,34 +51,7 @@ class AgeModel:
         jobs: int | None = None,
     ) -> AgeEstimate:
         """Raises `ScanproofError` if the file cannot be read."""
-        with scratch_folder() as scratch, Workers(jobs) as workers:
-            batch = Batch(workers, scratch, password, report, None, strict=True)
-            (result,) = estimates(batch, self._stored, [document], pages)
-        return result
-
-    def estimate_each(
-        self,
-        documents: Iterable[Scan],
-        *,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        report: FilePath | None = None,
-        jobs: int | None = None,
-        progress: Progress | None = None,
-    ) -> Iterator[AgeEstimate]:
-        """One result for each, in order. An unreadable one gives the verdict `error`."""
-        with scratch_folder() as scratch, Workers(jobs) as workers:
-            batch = Batch(workers, scratch, password, report, progress, strict=False)
-            yield from estimates(batch, self._stored, documents, pages)
-
-
-def estimates(
-    batch: Batch, model: StoredModel, documents: Iterable[Scan], pages: Collection[int] | None
-) -> Iterator[AgeEstimate]:
-    from scanproof.age.estimating import Estimator
-
-    def job(parts: list[Document], done: Callable[[int], None]) -> tuple[AgeEstimate, None]:
-        return estimator.estimate(batch.workers, parts, Selection(pages), done), None
-
-    estimator = Estimator(model)
-    return batch.run(documents, job, AgeEstimate)
+        with Checker(jobs=jobs) as checker:
+            return checker.estimate_age(
+                self, document, pages=pages, password=password, report=report
+            )

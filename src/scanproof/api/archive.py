@@ -6,12 +6,11 @@ from pathlib import Path
 
 import platformdirs
 
-from scanproof.api.batches import Batch, FilePath, Pool, Scan, scratch_folder
+from scanproof.api.batches import FilePath, Pool, Scan, folders_listed
 from scanproof.api.comparing import verifications
 from scanproof.archive import adding, upkeep
 from scanproof.archive.store import Store
-from scanproof.comparison.document import Selection
-from scanproof.documents.formats import documents_in
+from scanproof.documents.selection import Selection
 from scanproof.documents.source import Input, as_source
 from scanproof.results import Addition, ArchiveCheck, Archived, IgnoredRegion, Verification
 from scanproof.workers import Progress, Workers, unwatched
@@ -58,10 +57,12 @@ class Archive(Pool):
     ) -> Iterator[Addition]:
         """As `add`, with each result as soon as that document is safely stored."""
         self._store.create(private=self._is_private)
-        with scratch_folder() as scratch:
-            sources = (as_source(given, scratch, password) for given in self._expanded(originals))
-            watcher = progress or unwatched
-            yield from adding.add_each(self._store, self._workers, sources, scratch, watcher)
+        with self._batch(password, None, progress) as batch:
+            listed = folders_listed(originals, self.folder)
+            sources = (as_source(given, batch.scratch, password) for given in listed)
+            yield from adding.add_each(
+                self._store, batch.workers, sources, batch.scratch, batch.progress
+            )
 
     def verify(
         self,
@@ -73,7 +74,8 @@ class Archive(Pool):
         report: FilePath | None = None,
     ) -> Verification:
         """Find the scan's original, and compare them. Raises `ScanproofError` as `compare` does."""
-        (result,) = self._run([scan], Selection(pages, ignore), password, report, None, True)
+        with self._batch(password, report, strict=True) as batch:
+            (result,) = verifications(batch, self._store, [scan], Selection(pages, ignore))
         return result
 
     def verify_each(
@@ -87,7 +89,9 @@ class Archive(Pool):
         progress: Progress | None = None,
     ) -> Iterator[Verification]:
         """One result for each scan, in order. An unreadable one gives the verdict `error`."""
-        return self._run(scans, Selection(pages, ignore), password, report, progress, False)
+        with self._batch(password, report, progress) as batch:
+            listed = folders_listed(scans, self.folder)
+            yield from verifications(batch, self._store, listed, Selection(pages, ignore))
 
     def documents(self) -> list[Archived]:
         return self._store.records()
@@ -115,23 +119,3 @@ class Archive(Pool):
     ) -> ArchiveCheck:
         """Make the index again from the stored originals, also if it is damaged or lost."""
         return upkeep.rebuild(self._store, self._workers, password, progress or unwatched)
-
-    def _expanded(self, originals: Iterable[Input]) -> Iterator[Input]:
-        for given in originals:
-            if isinstance(given, str | os.PathLike) and Path(given).is_dir():
-                yield from documents_in(Path(given), leave_out=self.folder)[0]
-            else:
-                yield given
-
-    def _run(
-        self,
-        scans: Iterable[Scan],
-        selection: Selection,
-        password: str | None,
-        report: FilePath | None,
-        progress: Progress | None,
-        strict: bool,
-    ) -> Iterator[Verification]:
-        with scratch_folder() as scratch:
-            batch = Batch(self._workers, scratch, password, report, progress, strict)
-            yield from verifications(batch, self._store, scans, selection)

@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Self, TypeAlias, TypeVar
 
 from scanproof.cluster import workers_at
-from scanproof.comparison import tasks
+from scanproof.documents import tasks
+from scanproof.documents.formats import documents_in
 from scanproof.documents.source import Document, Input, Source, as_source
-from scanproof.errors import ScanproofError, UnreadableError, WorkerError
+from scanproof.errors import ScanproofError, UnreadableError, blaming
 from scanproof.report import Checked, check_report_path, write_report
 from scanproof.results import DocumentResult
 from scanproof.verdicts import Verdict
-from scanproof.workers import Progress, Workers, in_turn
+from scanproof.workers import Progress, Workers, in_turn, unwatched
 
+S = TypeVar("S")
 R = TypeVar("R", bound=DocumentResult)
 Scan: TypeAlias = "Input | list[Input]"  # a list holds the pages of one document
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -39,11 +41,32 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self._workers.close()
 
+    @contextmanager
+    def _batch(
+        self,
+        password: str | None,
+        report: FilePath | None = None,
+        progress: Progress | None = None,
+        *,
+        strict: bool = False,
+    ) -> Iterator["Batch"]:
+        with scratch_folder() as scratch:
+            yield Batch(self._workers, scratch, password, report, progress or unwatched, strict)
+
     def first_locked(self, paths: Sequence[str]) -> str | None:
         """The first of the files that needs a password."""
         checks = [self._workers.submit(tasks.is_locked, Source(path, Path(path))) for path in paths]
         pairs = zip(paths, checks, strict=True)
         return next((path for path, c in pairs if not c.exception() and c.result()), None)
+
+
+def folders_listed(given: Iterable[S], leave_out: Path | None = None) -> Iterator[S | Path]:
+    """With the documents below each folder in the folder's place."""
+    for each in given:
+        if isinstance(each, str | os.PathLike) and Path(each).is_dir():
+            yield from documents_in(Path(each), leave_out)[0]
+        else:
+            yield each
 
 
 @contextmanager
@@ -57,24 +80,26 @@ class Batch:
     workers: Workers
     scratch: Path
     password: str | None
-    report: FilePath | None
-    progress: Progress | None
-    strict: bool  # a file that cannot be read raises, and does not give the verdict `error`
+    report: FilePath | None = None
+    progress: Progress = unwatched
+    strict: bool = False  # a file that cannot be read raises, and does not give the verdict `error`
     kept: list[Checked] | None = None  # gets what a report would be made from
 
     @property
     def is_shown(self) -> bool:
         return self.report is not None or self.kept is not None
 
+    def sources(self, scan: Scan) -> list[Source]:
+        """The files of one document."""
+        parts = scan if isinstance(scan, list) else [scan]
+        if not parts:
+            raise UnreadableError("the list of scanned pages is empty", "Give at least one.")
+        return [as_source(part, self.scratch, self.password) for part in parts]
+
     def run(
         self, scans: Iterable[Scan], job: Job[R], kind: type[R], also_read: Sequence[Source] = ()
     ) -> Iterator[R]:
-        groups = [
-            [as_source(part, self.scratch, self.password) for part in scan]
-            for scan in (s if isinstance(s, list) else [s] for s in scans)
-        ]
-        if not all(groups):
-            raise UnreadableError("the list of scanned pages is empty", "Give at least one.")
+        groups = [self.sources(scan) for scan in scans]
         if self.report is not None:
             check_report_path(Path(self.report), [*also_read, *(s for g in groups for s in g)])
         finished = [] if self.kept is None else self.kept
@@ -99,12 +124,9 @@ class Batch:
 
         def on_page_done(index: int) -> None:
             done.add(index)
-            if self.progress:
-                self.progress(group[0].name, len(done), sum(part.page_count for part in parts))
+            self.progress(group[0].name, len(done), sum(part.page_count for part in parts))
 
-        try:
+        with blaming(group[0].name):
             parts = [future.result() for future in opening]
             result, original = job(parts, on_page_done)
-        except WorkerError as error:
-            raise UnreadableError.after(error, group[0].name) from error
         return result, parts, original

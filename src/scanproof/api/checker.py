@@ -1,112 +1,31 @@
-"""The checks that need nothing stored, and the `Checker` that stays warm between them."""
+"""`Checker`: every job that needs no archive, on processes that stay warm."""
 
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from scanproof.api.batches import Batch, FilePath, Pool, Scan, scratch_folder
+from scanproof.age.labels import read_labels
+from scanproof.api.batches import FilePath, Pool, Scan, folders_listed
 from scanproof.api.comparing import comparisons
+from scanproof.api.dating import estimates, searches_for_odd_pages
+from scanproof.api.deciphering import decipherings
 from scanproof.api.duplicates import search
-from scanproof.api.inspecting import inspections, searches_for_odd_pages
-from scanproof.comparison.document import Selection
-from scanproof.documents.source import Input, as_source
-from scanproof.results import Comparison, Duplicates, IgnoredRegion, Inspection, OddPages
+from scanproof.api.inspecting import inspections
+from scanproof.documents.selection import Selection
+from scanproof.documents.source import Input
+from scanproof.results import (
+    AgeEstimate,
+    Comparison,
+    Deciphered,
+    Duplicates,
+    IgnoredRegion,
+    Inspection,
+    OddPages,
+)
 from scanproof.workers import Progress
 
-
-def compare(
-    original: Input,
-    scan: Scan,
-    *,
-    pages: Collection[int] | None = None,
-    ignore: Sequence[IgnoredRegion] = (),
-    password: str | None = None,
-    report: FilePath | None = None,
-    jobs: int | None = None,
-) -> Comparison:
-    """Show how a returned document differs from its original.
-
-    Either may be a path, bytes, a binary file, a Pillow image or an array. A list of page images
-    is one document. Raises `ScanproofError` if a file cannot be read.
-
-    >>> result = compare("lease.pdf", "signed.pdf", report="report.html")  # doctest: +SKIP
-    >>> [finding.original_text for finding in result.findings]  # doctest: +SKIP
-    """
-    with Checker(jobs=jobs) as checker:
-        return checker.compare(
-            original, scan, pages=pages, ignore=ignore, password=password, report=report
-        )
-
-
-def inspect(
-    document: Scan,
-    *,
-    pages: Collection[int] | None = None,
-    password: str | None = None,
-    report: FilePath | None = None,
-    masks: FilePath | None = None,
-    model: FilePath | None = None,
-    jobs: int | None = None,
-) -> Inspection:
-    """Show where a document was edited, with no original. It takes what `compare` takes.
-
-    A Pillow image or an array has lost its JPEG coefficients, so give the file where there is one.
-
-    >>> [finding.box for finding in inspect("receipt.jpg").findings]  # doctest: +SKIP
-    """
-    with Checker(jobs=jobs) as checker:
-        return checker.inspect(
-            document, pages=pages, password=password, report=report, masks=masks, model=model
-        )
-
-
-def odd_pages(
-    document: Scan,
-    *,
-    pages: Collection[int] | None = None,
-    password: str | None = None,
-    report: FilePath | None = None,
-    jobs: int | None = None,
-) -> OddPages:
-    """Find a page whose paper, print or scan differs from the rest, as a substituted one does.
-
-    >>> [page.distance for page in odd_pages("contract.pdf").pages]  # doctest: +SKIP
-    """
-    with Checker(jobs=jobs) as checker:
-        return checker.odd_pages(document, pages=pages, password=password, report=report)
-
-
-def find_duplicates(
-    *documents: Scan,
-    archive: FilePath | None = None,
-    pages: Collection[int] | None = None,
-    password: str | None = None,
-    report: FilePath | None = None,
-    jobs: int | None = None,
-) -> Duplicates:
-    """Find the copies, versions and parts among documents, and with `archive` in that folder too.
-
-    Each is a folder, or anything that `compare` takes. One that cannot be read is listed in
-    `errors`, and the others go on.
-
-    >>> [(p.a, p.relation, p.b) for p in find_duplicates("scans/").pairs]  # doctest: +SKIP
-    """
-    with Checker(jobs=jobs) as checker:
-        return checker.find_duplicates(
-            *documents, archive=archive, pages=pages, password=password, report=report
-        )
-
-
-def altered_text_score(crop: Input) -> float:
-    """From 0 to 1: how much a crop of a word or a line looks pasted or typed in. 0.5 is even.
-
-    This one detector is far less reliable than `inspect`.
-    """
-    from scanproof.documents import reading
-    from scanproof.tampering import altered_text
-
-    with scratch_folder() as scratch:
-        document = reading.open_document(as_source(crop, scratch), scratch)
-        return 0.5 + 0.5 * math.tanh(altered_text.logit(reading.render(document.pages[0])) / 2)
+if TYPE_CHECKING:
+    from scanproof.api.age import AgeModel
 
 
 class Checker(Pool):
@@ -123,8 +42,8 @@ class Checker(Pool):
         report: FilePath | None = None,
     ) -> Comparison:
         """As the function `compare`."""
-        selection = Selection(pages, ignore)
-        (result,) = self._run(original, [scan], selection, password, report, None, strict=True)
+        with self._batch(password, report, strict=True) as batch:
+            (result,) = comparisons(batch, original, [scan], Selection(pages, ignore))
         return result
 
     def compare_each(
@@ -142,8 +61,8 @@ class Checker(Pool):
 
         A file that cannot be read gives the verdict `error`, and the others go on.
         """
-        selection = Selection(pages, ignore)
-        return self._run(original, scans, selection, password, report, progress, strict=False)
+        with self._batch(password, report, progress) as batch:
+            yield from comparisons(batch, original, folders_listed(scans), Selection(pages, ignore))
 
     def inspect(
         self,
@@ -156,8 +75,7 @@ class Checker(Pool):
         model: FilePath | None = None,
     ) -> Inspection:
         """As the function `inspect`."""
-        with scratch_folder() as scratch:
-            batch = Batch(self._workers, scratch, password, report, None, strict=True)
+        with self._batch(password, report, strict=True) as batch:
             (result,) = inspections(batch, [document], pages, None, masks, model)
         return result
 
@@ -174,9 +92,8 @@ class Checker(Pool):
         progress: Progress | None = None,
     ) -> Iterator[Inspection]:
         """One result for each, in order. `report` and `csv` have the most suspect first."""
-        with scratch_folder() as scratch:
-            batch = Batch(self._workers, scratch, password, report, progress, strict=False)
-            yield from inspections(batch, documents, pages, csv, masks, model)
+        with self._batch(password, report, progress) as batch:
+            yield from inspections(batch, folders_listed(documents), pages, csv, masks, model)
 
     def odd_pages(
         self,
@@ -187,8 +104,7 @@ class Checker(Pool):
         report: FilePath | None = None,
     ) -> OddPages:
         """As the function `odd_pages`."""
-        with scratch_folder() as scratch:
-            batch = Batch(self._workers, scratch, password, report, None, strict=True)
+        with self._batch(password, report, strict=True) as batch:
             (result,) = searches_for_odd_pages(batch, [document], pages)
         return result
 
@@ -202,9 +118,8 @@ class Checker(Pool):
         progress: Progress | None = None,
     ) -> Iterator[OddPages]:
         """One result for each, in order. An unreadable one gives the verdict `error`."""
-        with scratch_folder() as scratch:
-            batch = Batch(self._workers, scratch, password, report, progress, strict=False)
-            yield from searches_for_odd_pages(batch, documents, pages)
+        with self._batch(password, report, progress) as batch:
+            yield from searches_for_odd_pages(batch, folders_listed(documents), pages)
 
     def find_duplicates(
         self,
@@ -218,21 +133,70 @@ class Checker(Pool):
         """As the function `find_duplicates`."""
         if not archive and len(documents) == 1 and isinstance(documents[0], list):
             documents = (*documents[0],)  # one document alone has nothing to repeat
-        with scratch_folder() as scratch:
-            batch = Batch(self._workers, scratch, password, report, progress, strict=False)
+        with self._batch(password, report, progress) as batch:
             return search(batch, documents, archive, pages)[0]
 
-    def _run(
+    def decipher(
         self,
-        original: Input,
-        scans: Iterable[Scan],
-        selection: Selection,
-        password: str | None,
-        report: FilePath | None,
-        progress: Progress | None,
+        document: Scan,
         *,
-        strict: bool,
-    ) -> Iterator[Comparison]:
-        with scratch_folder() as scratch:
-            batch = Batch(self._workers, scratch, password, report, progress, strict)
-            yield from comparisons(batch, original, scans, selection)
+        language: FilePath | None = None,
+        pages: Collection[int] | None = None,
+        password: str | None = None,
+    ) -> Deciphered:
+        """As the function `decipher`."""
+        with self._batch(password, strict=True) as batch:
+            (result,) = decipherings(batch, [document], language, pages)
+        return result
+
+    def decipher_each(
+        self,
+        documents: Iterable[Scan],
+        *,
+        language: FilePath | None = None,
+        pages: Collection[int] | None = None,
+        password: str | None = None,
+        progress: Progress | None = None,
+    ) -> Iterator[Deciphered]:
+        """One result for each, in order. An unreadable one has an `error`."""
+        with self._batch(password, None, progress) as batch:
+            yield from decipherings(batch, folders_listed(documents), language, pages)
+
+    def fit_age(
+        self, labels: FilePath, *, password: str | None = None, progress: Progress | None = None
+    ) -> "AgeModel":
+        """As `AgeModel.fit`."""
+        from scanproof.age.fitting import fitted
+        from scanproof.api.age import AgeModel
+
+        rows = read_labels(Path(labels))
+        with self._batch(password, None, progress) as batch:
+            return AgeModel(*fitted(rows, batch.workers, batch.scratch, password, batch.progress))
+
+    def estimate_age(
+        self,
+        model: "AgeModel",
+        document: Scan,
+        *,
+        pages: Collection[int] | None = None,
+        password: str | None = None,
+        report: FilePath | None = None,
+    ) -> AgeEstimate:
+        """As `AgeModel.estimate`."""
+        with self._batch(password, report, strict=True) as batch:
+            (result,) = estimates(batch, model.stored, [document], pages)
+        return result
+
+    def estimate_age_each(
+        self,
+        model: "AgeModel",
+        documents: Iterable[Scan],
+        *,
+        pages: Collection[int] | None = None,
+        password: str | None = None,
+        report: FilePath | None = None,
+        progress: Progress | None = None,
+    ) -> Iterator[AgeEstimate]:
+        """One result for each, in order. An unreadable one gives the verdict `error`."""
+        with self._batch(password, report, progress) as batch:
+            yield from estimates(batch, model.stored, folders_listed(documents), pages)

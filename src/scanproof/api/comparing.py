@@ -6,10 +6,11 @@ from scanproof.api.batches import Batch, Scan
 from scanproof.archive import database
 from scanproof.archive.store import Store
 from scanproof.archive.verification import verify_document
-from scanproof.comparison import tasks
-from scanproof.comparison.document import Selection, compare_documents
+from scanproof.comparison.document import compare_documents
+from scanproof.documents import tasks
+from scanproof.documents.selection import Selection
 from scanproof.documents.source import Document, Input, as_source
-from scanproof.errors import UnreadableError, WorkerError
+from scanproof.errors import blaming
 from scanproof.results import Comparison, Verification
 
 
@@ -17,9 +18,8 @@ def comparisons(
     batch: Batch, original: Input, scans: Iterable[Scan], selection: Selection
 ) -> Iterator[Comparison]:
     def job(parts: list[Document], done: Callable[[int], None]) -> tuple[Comparison, Document]:
-        if isinstance(failure := opening.exception(), WorkerError):
-            raise UnreadableError.after(failure, source.name)
-        opened = opening.result()
+        with blaming(source.name):
+            opened = opening.result()
         return compare_documents(batch.workers, opened, parts, selection, done), opened
 
     source = as_source(original, batch.scratch, batch.password)

@@ -4,15 +4,12 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from scanproof.api.batches import Batch, FilePath, Scan
+from scanproof.api.batches import Batch, FilePath, Scan, folders_listed
 from scanproof.archive import database
 from scanproof.archive.store import Store
-from scanproof.documents.formats import documents_in
-from scanproof.documents.source import Document, Source, as_source
-from scanproof.errors import UnreadableError
+from scanproof.documents.source import Document, Source
 from scanproof.report import check_report_path
 from scanproof.results import Duplicates
-from scanproof.workers import unwatched
 
 
 def search(
@@ -27,30 +24,20 @@ def search(
         store.check_outside(batch.report)
         with database.reading(store.folder):
             pass
-    files = list(_each_once(documents, batch.scratch, batch.password, store))
+    files = list(_each_once(batch, folders_listed(documents, store.folder if store else None)))
     if batch.report is not None:
         check_report_path(Path(batch.report), [source for own in files for source in own])
-    run = Search(batch.workers, batch.scratch, pages, store, batch.progress or unwatched)
+    run = Search(batch.workers, batch.scratch, pages, store, batch.progress)
     result, sides = run.run(files), [(a.parts, b.parts) for a, b in run.owners]
     if batch.report is not None:
         write_groups(Path(batch.report), result, sides, batch.workers)
     return result, sides
 
 
-def _each_once(
-    documents: Iterable[Scan], scratch: Path, password: str | None, store: Store | None
-) -> Iterator[list[Source]]:
+def _each_once(batch: Batch, documents: Iterable[Scan]) -> Iterator[list[Source]]:
     """A file that is named twice, or through a link, is no copy that could be deleted."""
     seen = set()
-    for given in documents:
-        each: list[Scan] = [given]
-        if isinstance(given, str | os.PathLike) and Path(given).is_dir():
-            each = [*documents_in(Path(given), store.folder if store else None)[0]]
-        for document in each:
-            parts = document if isinstance(document, list) else [document]
-            if not parts:
-                raise UnreadableError("the list of scanned pages is empty", "Give at least one.")
-            sources = [as_source(part, scratch, password) for part in parts]
-            if (paths := tuple(os.path.realpath(source.path) for source in sources)) not in seen:
-                seen.add(paths)
-                yield sources
+    for sources in map(batch.sources, documents):
+        if (paths := tuple(os.path.realpath(source.path) for source in sources)) not in seen:
+            seen.add(paths)
+            yield sources

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
-from scanproof.age.odd_pages import odd_pages
 from scanproof.api.batches import Batch, FilePath, Scan
-from scanproof.comparison.document import Selection
+from scanproof.documents.selection import Selection
 from scanproof.documents.source import Document
 from scanproof.errors import ScanproofError
 from scanproof.outputs import made_folder
 from scanproof.report.triage import write_csv
-from scanproof.results import Inspection, OddPages
+from scanproof.results import Inspection
 from scanproof.tampering import tasks
 from scanproof.tampering.document import Settings, inspect_document
 
@@ -42,12 +41,3 @@ def inspections(
         yield result
     if csv is not None:
         write_csv(Path(csv), results)
-
-
-def searches_for_odd_pages(
-    batch: Batch, documents: Iterable[Scan], pages: Collection[int] | None
-) -> Iterator[OddPages]:
-    def job(parts: list[Document], on_page_done: Callable[[int], None]) -> tuple[OddPages, None]:
-        return odd_pages(batch.workers, parts, Selection(pages), on_page_done), None
-
-    return batch.run(documents, job, OddPages)

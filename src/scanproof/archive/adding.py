@@ -7,9 +7,9 @@ from pathlib import Path
 from scanproof.archive import tasks
 from scanproof.archive.entries import PageIndex
 from scanproof.archive.store import Store
-from scanproof.comparison.tasks import open_document
 from scanproof.documents.source import Document, Source
-from scanproof.errors import UnreadableError, WorkerError
+from scanproof.documents.tasks import open_document
+from scanproof.errors import UnreadableError, blaming
 from scanproof.results import Addition, Outcome
 from scanproof.workers import Progress, Workers, in_turn
 
@@ -33,9 +33,11 @@ def add_each(
 
     for source, reading in in_turn(read, sources, workers.jobs + 1):
         try:
-            yield _stored(store, source, reading.result())
-        except (UnreadableError, WorkerError) as error:
-            yield Addition(file=source.name, outcome=Outcome.ERROR, error=named(source, error))
+            with blaming(source.name):
+                addition = _stored(store, source, reading.result())
+        except UnreadableError as error:
+            addition = Addition(file=source.name, outcome=Outcome.ERROR, error=str(error))
+        yield addition
 
 
 def indexed(workers: Workers, document: Document, progress: Progress) -> list[PageIndex]:
@@ -51,12 +53,6 @@ def indexed(workers: Workers, document: Document, progress: Progress) -> list[Pa
     return pages
 
 
-def named(source: Source, error: UnreadableError | WorkerError) -> str:
-    return str(
-        UnreadableError.after(error, source.name) if isinstance(error, WorkerError) else error
-    )
-
-
 def _stored(store: Store, source: Source, read: _Read) -> Addition:
     # Asked again, since this run or another may have added it in the meantime.
     if known := store.intact(read.document.sha256):
@@ -67,5 +63,6 @@ def _stored(store: Store, source: Source, read: _Read) -> Addition:
         raise UnreadableError(f"{source.name} was removed by another run", "Add it again.")
     record = store.put(source, read.document, read.pages)
     is_blank = not any(page.postings for page in read.pages)
-    notes = (f"{source.name} has too little print to be found from a scan.",) * is_blank
+    too_little = (f"{source.name} has too little print to be found from a scan.",) * is_blank
+    notes = (*record.notes, *too_little)
     return Addition(file=source.name, outcome=Outcome.ADDED, original=record, notes=notes)

@@ -12,11 +12,11 @@ import numpy as np
 from scanproof.archive import fine_print, paragraphs
 from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
 from scanproof.archive.entries import PAGE_BITS, PLACE_BITS, PageIndex
-from scanproof.comparison.original import sheet_sized
 from scanproof.deciphering.tokens import tokens_of_text
 from scanproof.documents import reading
 from scanproof.documents.source import Page, Source
 from scanproof.layout.blankness import is_blank
+from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Array, Grey, Points
 
 _KEYS_A_PAGE = 340  # each takes about 15 bytes

@@ -3,7 +3,6 @@
 Whoever writes here holds the database's write lock, so one temporary name serves them all.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -12,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from scanproof.archive import database
-from scanproof.documents.source import Document, Source
+from scanproof.documents.source import Document, Source, sha256_of
 from scanproof.errors import UnreadableError
 from scanproof.results import Archived
 
@@ -96,11 +95,6 @@ class Originals:
                 _flush(self._folder, os.O_RDONLY)
         finally:
             temporary.unlink(missing_ok=True)
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _flush(path: Path, access: int) -> None:

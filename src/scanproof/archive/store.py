@@ -9,9 +9,9 @@ from sqlite3 import Connection
 
 from scanproof.archive import database, tables
 from scanproof.archive.entries import PageIndex
-from scanproof.archive.originals import Originals, sha256_of
+from scanproof.archive.originals import Originals
 from scanproof.documents.formats import DOCUMENT_SUFFIXES
-from scanproof.documents.source import Document, Source
+from scanproof.documents.source import Document, Source, sha256_of
 from scanproof.errors import ArchiveError, DamagedIndexError
 from scanproof.results import Archived
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from scanproof.archive import database, tables
-from scanproof.archive.adding import indexed, named
+from scanproof.archive.adding import indexed
 from scanproof.archive.entries import PageIndex
 from scanproof.archive.store import Store
-from scanproof.comparison.tasks import open_document
-from scanproof.errors import DamagedIndexError, PasswordError, UnreadableError, WorkerError
+from scanproof.documents.tasks import open_document
+from scanproof.errors import DamagedIndexError, PasswordError, UnreadableError, blaming
 from scanproof.results import ArchiveCheck, Archived
 from scanproof.workers import Progress, Workers, in_turn
 
@@ -73,9 +73,10 @@ def rebuild(
             if store.originals.record(record.sha256) != record:
                 store.originals.put_record(record)
             try:
-                tables.put_pages(connection, record.sha256, reading.result())
-            except (UnreadableError, WorkerError) as error:
-                problems.append(named(store.originals.document(record, None).source, error))
+                with blaming(record.file):
+                    tables.put_pages(connection, record.sha256, reading.result())
+            except UnreadableError as error:
+                problems.append(str(error))
     return _summary(records, problems, [])
 
 

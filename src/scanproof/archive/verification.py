@@ -9,8 +9,9 @@ from scanproof.archive import database, tables, tasks
 from scanproof.archive.entries import Candidate
 from scanproof.archive.store import Store
 from scanproof.boxes import area, overlap
-from scanproof.comparison.document import Selection, compare_documents, heading
+from scanproof.comparison.document import compare_documents
 from scanproof.comparison.pairing import Hints
+from scanproof.documents.selection import Selection, heading
 from scanproof.documents.source import Document
 from scanproof.errors import ArchiveError, PasswordError, WorkerError
 from scanproof.results import Archived, Comparison, PageResult, Verification, Version
@@ -91,9 +92,7 @@ def verify_document(
             cause = (
                 f"{parts[0].source.name} may show the archived {locked[0]}, which needs a password"
             )
-            raise PasswordError(
-                cause, "Give it as the password: --password, or SCANPROOF_PASSWORD."
-            )
+            raise PasswordError(cause)
         if failures and not closest:
             raise failures[0]
         caveats = _not_searched(store)

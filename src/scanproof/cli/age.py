@@ -28,7 +28,9 @@ def fit(
     quiet: options.Quiet = False,
 ) -> None:
     """Learn from dated or labelled pages, and measure the result on sources held out."""
+    from scanproof.age.labels import read_labels
     from scanproof.api.age import AgeModel
+    from scanproof.api.checker import Checker
     from scanproof.report import skill
     from scanproof.report.terminal import inert
 
@@ -41,8 +43,12 @@ def fit(
             raise ScanproofError(
                 f"{model} exists and is no model to replace", "Choose another name."
             ) from error
-    with console.progress_bar("Reading references", shown=not quiet) as progress:
-        fitted = AgeModel.fit(labels, password=password, jobs=jobs, progress=progress)
+    files = [str(row.path) for row in read_labels(labels)]
+    with (
+        Checker(jobs=jobs) as checker,
+        console.working("Reading references", checker, files, password, quiet) as work,
+    ):
+        fitted = checker.fit_age(labels, **work)
     fitted.save(model)
     for message in fitted.errors:
         console.complain(message)
@@ -70,17 +76,16 @@ def estimate(
     Exits with 0 for estimated, 2 error and 3 inconclusive.
     """
     from scanproof.api.age import AgeModel
-    from scanproof.api.batches import Pool
+    from scanproof.api.checker import Checker
 
     loaded, chosen = AgeModel.load(model), choices.page_numbers(pages)
     files = list(console.files(paths, quiet, model))
-    with Pool(jobs=1) as pool:
-        password = password or console.asked_for_password(pool, files)
-    with console.progress_bar("Measuring pages", shown=not quiet) as progress:
+    with (
+        Checker(jobs=jobs) as checker,
+        console.working("Measuring pages", checker, files, password, quiet) as work,
+    ):
         documents = console.documents(files, one_document)
-        results = loaded.estimate_each(
-            documents, pages=chosen, password=password, report=report, jobs=jobs, progress=progress
-        )
+        results = checker.estimate_age_each(loaded, documents, pages=chosen, report=report, **work)
         raise typer.Exit(console.show_each(results, as_json=as_json, quiet=quiet))
 
 
@@ -102,11 +107,10 @@ def odd_pages(
     from scanproof.api.checker import Checker
 
     chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet))
-    with Checker(jobs=jobs) as checker:
-        password = password or console.asked_for_password(checker, files)
-        with console.progress_bar("Measuring pages", shown=not quiet) as progress:
-            documents = console.documents(files, one_document)
-            results = checker.odd_pages_each(
-                documents, pages=chosen, password=password, report=report, progress=progress
-            )
-            raise typer.Exit(console.show_each(results, as_json=as_json, quiet=quiet))
+    with (
+        Checker(jobs=jobs) as checker,
+        console.working("Measuring pages", checker, files, password, quiet) as work,
+    ):
+        documents = console.documents(files, one_document)
+        results = checker.odd_pages_each(documents, pages=chosen, report=report, **work)
+        raise typer.Exit(console.show_each(results, as_json=as_json, quiet=quiet))

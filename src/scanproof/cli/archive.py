@@ -8,7 +8,7 @@ import typer
 
 from scanproof.api import choices
 from scanproof.cli import console, options
-from scanproof.comparison.wording import counted
+from scanproof.wording import counted
 
 if TYPE_CHECKING:
     from scanproof.api.archive import Archive
@@ -36,9 +36,8 @@ def add(
     pages = 0
     with _opened(folder, jobs, cluster) as archive:
         files = list(console.files(paths, quiet, archive.folder))
-        password = password or console.asked_for_password(archive, files)
-        with console.progress_bar("Adding documents", shown=not quiet) as progress:
-            for done, addition in enumerate(archive.add_each(files, password=password), 1):
+        with console.working("Adding documents", archive, files, password, quiet) as work:
+            for done, addition in enumerate(archive.add_each(files, password=work["password"]), 1):
                 counts[addition.outcome] += 1
                 if addition.original and addition.outcome is Outcome.ADDED:
                     pages += addition.original.pages
@@ -46,7 +45,7 @@ def add(
                     console.complain(message)
                 if as_json:
                     console.print_json(addition)
-                if progress:
+                if progress := work["progress"]:
                     progress("", done, len(files))
     if not as_json:
         _say(
@@ -77,15 +76,13 @@ def verify(
     chosen, regions = choices.page_numbers(pages), [choices.region(text) for text in ignore or ()]
     with _opened(folder, jobs, cluster) as archive:
         files = list(console.files(scans, quiet, archive.folder))
-        password = password or console.asked_for_password(archive, files)
-        with console.progress_bar("Verifying pages", shown=not quiet) as progress:
+        with console.working("Verifying pages", archive, files, password, quiet) as work:
             results = archive.verify_each(
                 console.documents(files, one_document),
                 pages=chosen,
                 ignore=regions,
-                password=password,
                 report=report,
-                progress=progress,
+                **work,
             )
             raise typer.Exit(console.show_each(results, as_json=as_json, quiet=quiet))
 

@@ -36,15 +36,15 @@ def compare(
         from scanproof.api.checker import Checker
 
         regions, checker = [choices.region(text) for text in ignore or ()], Checker(workers=workers)
-        password = password or console.asked_for_password(checker, [original, *files])
-        with console.progress_bar("Comparing pages", shown=not quiet) as progress:
+        with console.working(
+            "Comparing pages", checker, [original, *files], password, quiet
+        ) as work:
             results = checker.compare_each(
                 original,
                 console.documents(files, one_document),
                 pages=chosen,
                 ignore=regions,
-                password=password,
                 report=report,
-                progress=progress,
+                **work,
             )
             raise typer.Exit(console.show_each(results, as_json=as_json, quiet=quiet))

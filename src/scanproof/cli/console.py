@@ -5,13 +5,14 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 import typer
 
 from scanproof.documents.formats import documents_in
 from scanproof.errors import ScanproofError
 from scanproof.verdicts import exit_code
+from scanproof.wording import counted
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -63,11 +64,26 @@ def files(paths: list[str], quiet: bool, leave_out: Path | None = None) -> Itera
         if not documents:
             raise ScanproofError(f"the folder {path} holds no documents", "Check the path.")
         if strays and not quiet:
-            complain(f"skipped {strays} other file{'s' * (strays > 1)} in {path}")
+            complain(f"skipped {counted(strays, 'other file')} in {path}")
         yield from map(str, documents)
 
 
-def asked_for_password(pool: "Pool", paths: list[str]) -> str | None:
+class Work(TypedDict):
+    password: str | None
+    progress: "Progress | None"
+
+
+@contextmanager
+def working(
+    doing: str, pool: "Pool", paths: list[str], password: str | None, quiet: bool
+) -> Iterator[Work]:
+    """Asks for a password if a file needs one, and then shows progress."""
+    password = password or _asked_for_password(pool, paths)
+    with progress_bar(doing, shown=not quiet) as progress:
+        yield {"password": password, "progress": progress}
+
+
+def _asked_for_password(pool: "Pool", paths: list[str]) -> str | None:
     if not sys.stdin.isatty() or not (locked := pool.first_locked(paths)):
         return None
     try:
@@ -84,16 +100,11 @@ def progress_bar(doing: str, *, shown: bool) -> Iterator["Progress | None"]:
     import rich.progress
     from rich.console import Console
 
-    counts: dict[str, tuple[int, int]] = {}
+    from scanproof.workers import summed
+
     console = Console(stderr=True)
     with rich.progress.Progress(
         console=console, transient=True, redirect_stdout=sys.stdout.isatty()
     ) as bar:
         task = bar.add_task(doing, total=None)
-
-        def advance(name: str, done: int, total: int) -> None:
-            counts[name] = done, total
-            done, total = map(sum, zip(*list(counts.values()), strict=True))
-            bar.update(task, completed=done, total=total)
-
-        yield advance
+        yield summed(lambda done, total: bar.update(task, completed=done, total=total))

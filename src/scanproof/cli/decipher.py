@@ -1,17 +1,20 @@
 """`scanproof decipher`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from scanproof.api import choices
 from scanproof.cli import console, options
+from scanproof.verdicts import Verdict, exit_code
+from scanproof.wording import page_list
 
-_MOSTLY_WRONG = 0.2
+if TYPE_CHECKING:
+    from scanproof.results import Deciphered
 
 
 def decipher(
-    file: Annotated[str, typer.Argument(help="A scan of prose.")],
+    paths: Annotated[list[str], typer.Argument(help="Scans of prose, or folders of them.")],
     language: Annotated[
         str | None,
         typer.Option(
@@ -19,28 +22,40 @@ def decipher(
         ),
     ] = None,
     as_json: options.Json = False,
+    one_document: options.OneDocument = False,
     pages: options.Pages = None,
     password: options.Password = None,
     jobs: options.Jobs = None,
+    quiet: options.Quiet = False,
 ) -> None:
     """Print a scan's text, worked out from how its symbols repeat, with no OCR.
 
-    Exits with 3 if a page with print could not be read, or no page has any.
+    Exits with 2 on an error, and 3 if a page with print could not be read or no page has any.
     """
-    from scanproof.api import deciphering
-    from scanproof.comparison.wording import page_list
+    from scanproof.api.checker import Checker
 
-    chosen = choices.page_numbers(pages)
-    result = deciphering.decipher(
-        file, language=language, pages=chosen, password=password, jobs=jobs
-    )
+    chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet))
+    documents, verdicts = console.documents(files, one_document), []
+    with (
+        Checker(jobs=jobs) as checker,
+        console.working("Deciphering pages", checker, files, password, quiet) as work,
+    ):
+        for result in checker.decipher_each(documents, language=language, pages=chosen, **work):
+            _show(result, as_json=as_json, with_name=len(documents) > 1)
+            verdicts.append(result.verdict)
+    raise typer.Exit(exit_code(verdicts))
+
+
+def _show(result: "Deciphered", *, as_json: bool, with_name: bool) -> None:
+    from scanproof.report.terminal import inert
+
     if as_json:
         console.print_json(result)
-    else:
-        print(result.text)
-    printed = [page for page in result.pages if page.text] or result.pages
-    if failed := [page.number for page in printed if page.known_words < _MOSTLY_WRONG]:
-        console.complain(
-            f"{page_list(failed)}: too little legible prose; the text is mostly wrong."
-        )
-        raise typer.Exit(3)
+    elif not result.error:
+        print(f"==> {inert(result.file)} <==\n" * with_name + result.text, flush=True)
+    for message in filter(None, [result.error, *result.notes]):
+        console.complain(message)
+    if result.verdict is Verdict.INCONCLUSIVE:
+        poor = [page for page in result.pages if page.verdict is Verdict.INCONCLUSIVE]
+        where = f"{result.file}, {page_list(page.number for page in poor or result.pages)}"
+        console.complain(f"{where}: too little legible prose; the text is mostly wrong.")

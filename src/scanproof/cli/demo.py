@@ -14,7 +14,7 @@ def demo(
     """Make a lease and a signed scan with one altered digit, compare them, and write the report."""
     from rich.console import Console
 
-    from scanproof.api.checker import compare
+    from scanproof.api.functions import compare
     from scanproof.report import terminal
     from scanproof.simulation.demo import lease_and_signed_scan
 

@@ -33,18 +33,14 @@ def duplicates(
     from scanproof.report.terminal import show_groups
 
     chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet, archive))
-    with Checker(jobs=jobs, cluster=cluster) as checker:
-        password = password or console.asked_for_password(checker, files)
-        with console.progress_bar("Looking for duplicates", shown=not quiet) as progress:
-            documents = console.documents(files, one_document)
-            result = checker.find_duplicates(
-                *documents,
-                archive=archive,
-                pages=chosen,
-                password=password,
-                report=report,
-                progress=progress,
-            )
+    with (
+        Checker(jobs=jobs, cluster=cluster) as checker,
+        console.working("Looking for duplicates", checker, files, password, quiet) as work,
+    ):
+        documents = console.documents(files, one_document)
+        result = checker.find_duplicates(
+            *documents, archive=archive, pages=chosen, report=report, **work
+        )
     for message in (*result.errors, *(result.notes if as_json else ())):
         console.complain(message)
     if as_json:

@@ -35,18 +35,18 @@ def inspect(
     from scanproof.report.triage import urgency
 
     chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet, masks))
-    with Checker(jobs=jobs, cluster=cluster) as checker:
-        password = password or console.asked_for_password(checker, files)
-        with console.progress_bar("Inspecting pages", shown=not quiet) as progress:
-            results = checker.inspect_each(
-                console.documents(files, one_document),
-                pages=chosen,
-                password=password,
-                report=report,
-                csv=csv,
-                masks=masks,
-                model=model,
-                progress=progress,
-            )
-            ordered = results if as_json else sorted(results, key=urgency)
-            raise typer.Exit(console.show_each(ordered, as_json=as_json, quiet=quiet))
+    with (
+        Checker(jobs=jobs, cluster=cluster) as checker,
+        console.working("Inspecting pages", checker, files, password, quiet) as work,
+    ):
+        results = checker.inspect_each(
+            console.documents(files, one_document),
+            pages=chosen,
+            report=report,
+            csv=csv,
+            masks=masks,
+            model=model,
+            **work,
+        )
+        ordered = results if as_json else sorted(results, key=urgency)
+        raise typer.Exit(console.show_each(ordered, as_json=as_json, quiet=quiet))

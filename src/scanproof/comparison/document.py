@@ -1,49 +1,26 @@
 """A whole returned document against its original."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 
-from scanproof.boxes import WHOLE_PAGE, Fractions
+from scanproof.boxes import WHOLE_PAGE
 from scanproof.comparison.pairing import Hints, Pairer, Pairing
 from scanproof.comparison.strays import settled
-from scanproof.comparison.wording import page_list
-from scanproof.documents.source import Document, Page
+from scanproof.documents.selection import Selection, described, heading
+from scanproof.documents.source import Document
 from scanproof.errors import ScanproofError
 from scanproof.results import (
     Comparison,
     Finding,
-    IgnoredRegion,
-    InputFile,
     OriginalPage,
     PageResult,
 )
 from scanproof.verdicts import Kind, Verdict, worst
+from scanproof.wording import page_list
 from scanproof.workers import Workers
 
 _EXTRA = "This page is not in the original, or is there a second time"
 _TOO_POOR = "Too blurred, dark or small to tell which page this is. Scan it again at 300 dpi."
-
-
-@dataclass(frozen=True)
-class Selection:
-    """What the user left out."""
-
-    pages: Collection[int] | None = None  # of the scan, from 1
-    ignored: Sequence[IgnoredRegion] = ()
-
-    def ignored_on(self, original_index: int) -> list[Fractions]:
-        return [region.box for region in self.ignored if region.page in (None, original_index + 1)]
-
-    def chosen(self, parts: Sequence[Document]) -> dict[int, Page]:
-        """The pages to check, by their index in the whole document."""
-        pages = [page for part in parts for page in part.pages]
-        chosen = {i: p for i, p in enumerate(pages) if self.pages is None or i + 1 in self.pages}
-        if not chosen:
-            name = parts[0].source.name
-            cause = f"{name} has none of the chosen pages; it ends at page {len(pages)}"
-            raise ScanproofError(cause, "Choose other pages.")
-        return chosen
 
 
 def compare_documents(
@@ -67,28 +44,24 @@ def compare_documents(
     for index in (index for index in chosen if index not in results):
         results[index] = _unpaired_page(index, original, pairing, unseen)
     ordered = tuple(results[index] for index in sorted(results))
-    skipped = tuple(index + 1 for index in range(count) if index not in chosen)
-    missing = () if skipped else tuple(index + 1 for index in unseen)
-    notes = [note for document in (original, *parts) for note in document.notes]
-    notes += _page_notes(ordered, [index + 1 for index in unseen] if skipped else [])
+    is_whole = len(chosen) == count
+    missing = tuple(index + 1 for index in unseen) if is_whole else ()
+    notes = _page_notes(ordered, [] if is_whole else [index + 1 for index in unseen])
     verdicts = [page.verdict for page in ordered]
     if missing:
         verdicts.append(Verdict.CHANGED)
     elif set(verdicts) == {Verdict.BLANK}:
         verdicts.append(Verdict.INCONCLUSIVE)
         notes.append("There was no print to compare.")
+    fields = heading(parts, chosen, [*original.notes, *notes])
+    fields["partial"] |= bool(selection.ignored)
     return Comparison(
-        file=parts[0].source.name,
-        sha256=parts[0].sha256,
+        **fields,
         verdict=worst(verdicts),
         original=described(original),
-        inputs=tuple(map(described, parts)),
-        partial=bool(skipped or selection.ignored),
-        skipped_pages=skipped,
         ignored=tuple(selection.ignored),
         missing_pages=missing,
         pages=ordered,
-        notes=tuple(dict.fromkeys(notes)),
     )
 
 
@@ -143,27 +116,3 @@ def _page_notes(pages: Sequence[PageResult], left_out: list[int]) -> list[str]:
     if left_out:
         notes.append(f"Not looked for: {page_list(left_out)} of the original.")
     return notes
-
-
-def described(document: Document) -> InputFile:
-    return InputFile(
-        file=document.source.name,
-        sha256=document.sha256,
-        size=document.size,
-        pages=document.page_count,
-    )
-
-
-def heading(
-    parts: Sequence[Document], chosen: Collection[int], notes: Sequence[str] = ()
-) -> dict[str, Any]:
-    """The fields that say which files a result is about, and which pages were left out."""
-    skipped = [n + 1 for n in range(sum(part.page_count for part in parts)) if n not in chosen]
-    return {
-        "file": parts[0].source.name,
-        "sha256": parts[0].sha256,
-        "inputs": tuple(map(described, parts)),
-        "partial": bool(skipped),
-        "skipped_pages": tuple(skipped),
-        "notes": tuple(dict.fromkeys([*(note for part in parts for note in part.notes), *notes])),
-    }

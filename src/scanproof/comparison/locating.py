@@ -47,8 +47,7 @@ class Locator:
     def spot(self, difference: Difference) -> Spot:
         offset, box = self._origin(difference)
         quote = self.explainer(offset).quote(box, difference.kind)
-        left, top, right, bottom = difference.box.shifted(*self.pair.area[:2])
-        corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]]) - 0.5
+        corners = difference.box.shifted(*self.pair.area[:2]).corners - 0.5
         on_scan = self.warp.to_scan(corners) + 0.5
         scan = Rect(0, 0, self.scan_shape[1], self.scan_shape[0])
         return Spot(

@@ -1,6 +1,5 @@
 """A page of the original, at the working size, with what is known about it."""
 
-import math
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,10 +10,10 @@ from scanproof.comparison.tints import revealed
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.layout.glyphs import body_letter_height, sampled_letter_height
-from scanproof.layout.ink import resized
 from scanproof.layout.landmarks import Landmarks, quick_landmarks, thorough_landmarks
 from scanproof.layout.segmentation import Layout, segment
-from scanproof.pixels import Grey, Picture, Rect
+from scanproof.layout.sizing import sheet_sized, with_pixels
+from scanproof.pixels import Grey, Rect
 
 # The networks know letters of 8 to 60 pixels. A page whose body text is near either end would
 # have its footnotes or its headings beyond it.
@@ -50,11 +49,6 @@ class Original:
         }
 
 
-def sheet_sized(image: Picture) -> Picture:
-    """Scaled by area, since a file's own idea of its resolution is often false."""
-    return _with_pixels(image, reading.SHEET_PIXELS)
-
-
 def _at_working_size(page: Page) -> tuple[Grey, list[Rect]]:
     colour = sheet_sized(reading.render(page, colour=True))
     image = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
@@ -63,15 +57,10 @@ def _at_working_size(page: Page) -> tuple[Grey, list[Rect]]:
     if letter_px and _is_unusual(letter_px):
         wanted = image.size * (_USUAL_LETTER_PX / letter_px) ** 2
         pixels = round(min(wanted, limits.PAGE_PIXEL_BUDGET))
-        colour = _with_pixels(reading.render(page, pixels=pixels, colour=True), pixels)
+        colour = with_pixels(reading.render(page, pixels=pixels, colour=True), pixels)
         image = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
     return image, revealed(image, colour)
 
 
 def _is_unusual(letter_px: float | None) -> bool:
     return letter_px is not None and not _SMALLEST_LETTER_PX <= letter_px <= _LARGEST_LETTER_PX
-
-
-def _with_pixels(image: Picture, pixels: int) -> Picture:
-    factor = math.sqrt(pixels / math.prod(image.shape[:2]))
-    return image if abs(factor - 1) < 0.01 else resized(image, factor)

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from scanproof.comparison.alignment import Alignment
-from scanproof.comparison.warp import Scan, cell_centres, projected
-from scanproof.layout.ink import paper_level, resized, square
+from scanproof.comparison.warp import Scan, cell_centres, outline_on_original
+from scanproof.layout.ink import extended, paper_level, resized, square
 from scanproof.networks.pair_format import STRIDE_PX
 from scanproof.pixels import Array, Grey, Mask, Rect
 
@@ -35,7 +35,7 @@ class Overlay:
 def overlay(original: Grey, scan: Scan, alignment: Alignment) -> Overlay:
     area = _area(Rect.of(original), scan, alignment)
     seen = scan.seen_through(alignment.warp, area)
-    placed = _in_area(original, area)
+    placed = extended(original, area)
     nodes = alignment.warp.to_scan(cell_centres(area, STRIDE_PX)).astype(np.float32)
     depth = np.minimum(nodes, np.subtract(scan.image.shape[::-1], nodes, dtype=np.float32))
     depth = cv2.resize(depth, None, fx=STRIDE_PX / MAP_PX, fy=STRIDE_PX / MAP_PX)
@@ -64,24 +64,13 @@ def overlay(original: Grey, scan: Scan, alignment: Alignment) -> Overlay:
     return Overlay(placed, seen, area, page, captured, sheet, alignment.is_flat)
 
 
-def _in_area(original: Grey, area: Rect) -> Grey:
-    height, width = original.shape
-    margins = (-area.top, area.bottom - height, -area.left, area.right - width)
-    return cv2.copyMakeBorder(original, *margins, cv2.BORDER_CONSTANT, value=(255,))
-
-
 def _area(page: Rect, scan: Scan, alignment: Alignment) -> Rect:
     margin = _FLAT_MARGIN if alignment.is_flat else _PHOTO_MARGIN
     area = page.grown(round(margin * page.width), round(margin * page.height))
     if alignment.is_flat:
-        height, width = scan.image.shape
-        corners = np.array([[0, 0], [width, 0], [width, height], [0, height]])
-        seen = projected(corners, np.linalg.inv(alignment.warp.homography)).round().astype(int)
-        whole = Rect(*seen.min(axis=0).tolist(), *seen.max(axis=0).tolist())
+        whole = outline_on_original(Rect.of(scan.image), alignment.warp.homography)
         area = Rect.around([page, whole]).within(area)
-    left, top = (edge // STRIDE_PX * STRIDE_PX for edge in area[:2])
-    right, bottom = (-(-edge // STRIDE_PX) * STRIDE_PX for edge in area[2:])
-    return Rect(left, top, right, bottom)
+    return area.snapped(STRIDE_PX)
 
 
 def _without_dropped_shading(original: Grey, small_original: Grey, small_scan: Grey) -> Grey:

@@ -5,7 +5,7 @@ import numpy as np
 
 from scanproof.comparison.warp import projected
 from scanproof.layout.landmarks import Landmarks, matching_points
-from scanproof.pixels import Array, Points
+from scanproof.pixels import Array, Rect
 
 _FEWEST_MATCHES = 7
 _TOLERANCE = 2.0  # in landmark spacings; a paragraph that slid by a line lies well outside it
@@ -42,7 +42,7 @@ def placements(original: Landmarks, scan: Landmarks, shape: tuple[int, ...]) -> 
 
 def _is_a_view_of_a_sheet(homography: Array, shape: tuple[int, ...]) -> bool:
     height, width = shape
-    corners: Points = np.array([[0, 0], [width, 0], [width, height], [0, height]], float)
+    corners = Rect(0, 0, width, height).corners
     depths = corners @ homography[2, :2] + homography[2, 2]
     if depths.min() * depths.max() <= 0:
         return False

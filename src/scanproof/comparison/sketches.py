@@ -3,13 +3,13 @@
 import cv2
 import numpy as np
 
-from scanproof.comparison.original import sheet_sized
 from scanproof.comparison.outcomes import Sketch
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.layout.blankness import VISIBLE_INK, is_blank
 from scanproof.layout.ink import dark_ink, square
 from scanproof.layout.landmarks import quick_landmarks
+from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Array, Grey
 
 _FEWEST_PIXELS = 500_000  # a sheet at 75 dpi

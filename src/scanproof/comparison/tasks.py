@@ -5,31 +5,16 @@ Each task imports what it needs as it runs, so the parent starts without the ima
 
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 
 from scanproof.boxes import Fractions
 from scanproof.comparison.outcomes import PageOutcome, Sketch
-from scanproof.documents.source import Document, Page, Source
-from scanproof.workers import stays_local
+from scanproof.documents.source import Page
 
 
 def load() -> None:
     """Lets a worker import its libraries while the parent is still importing its own."""
     import_module("scanproof.comparison.page")
     import_module("scanproof.networks.runner").runtime()
-
-
-def open_document(source: Source, scratch: Path) -> Document:
-    from scanproof.documents import reading
-
-    return reading.open_document(source, scratch)
-
-
-@stays_local
-def is_locked(source: Source) -> bool:
-    from scanproof.documents import pdf
-
-    return pdf.is_locked(source)
 
 
 def compare_page(

@@ -49,6 +49,12 @@ def projected(points: Points, homography: Array) -> Points:
     return np.asarray(cv2.perspectiveTransform(flat, homography).reshape(points.shape))
 
 
+def outline_on_original(scan: Rect, homography: Array) -> Rect:
+    """The box around the scan's corners, in the original's frame."""
+    seen = projected(scan.corners, np.linalg.inv(homography)).clip(-1e6, 1e6).round().astype(int)
+    return Rect(*seen.min(axis=0).tolist(), *seen.max(axis=0).tolist())
+
+
 def cell_centres(area: Rect, cell_px: int) -> Points:
     """[row, column, (x, y)] of the cells that cover `area`."""
     xs = np.arange(area.left, area.right, cell_px) + (cell_px - 1) / 2

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from scanproof import limits
+from scanproof.documents.text_files import read_utf8
 from scanproof.errors import ScanproofError
 from scanproof.pixels import Array
 
@@ -113,15 +114,10 @@ def named(name: str) -> Language:
     if name.lower() in SHIPPED:
         return shipped(name.lower())
     try:
-        with Path(name).open(encoding="utf-8-sig") as file:
-            text = file.read(limits.MAX_LANGUAGE_CHARACTERS)
+        text = read_utf8(Path(name), limits.MAX_LANGUAGE_CHARACTERS, "Save it as UTF-8.")
     except OSError as error:
         remedy = f"Name one of {', '.join(SHIPPED)}, or a text file in the language."
         raise ScanproofError(f"{name} is neither a language nor a readable file", remedy) from error
-    except UnicodeDecodeError as error:
-        raise ScanproofError(f"{name} is not UTF-8 text", "Save it as UTF-8.") from error
-    if "\0" in text:
-        raise ScanproofError(f"{name} is not UTF-8 text", "Save it as UTF-8.")
     if (counts := Counter(words_of(text))).total() < _FEWEST_WORDS:
         raise ScanproofError(f"{name} has too few words", "Give 50 pages of prose or more.")
     return Language(name, counts)

@@ -4,6 +4,14 @@ from collections.abc import Sequence
 
 from scanproof.documents.source import Page
 
+READABLE = 0.2  # of the words, being known; with fewer the text is mostly wrong
+
+
+def check_language(name: str) -> None:
+    from scanproof.deciphering import language
+
+    language.named(name)
+
 
 def decipher(pages: Sequence[Page], name: str | None) -> list[tuple[str, str | None, float]]:
     """For each page: its text, its language, and the share of known words."""
@@ -20,8 +28,8 @@ def decipher(pages: Sequence[Page], name: str | None) -> list[tuple[str, str | N
                 together, held = other, thinner
     for index, page in enumerate(held):
         reading, at = together, index
-        # A page in another typeface or language, needs a key of its own.
-        if len(held) > 1 and together.known_words(index) < text.READABLE:
+        # A page in another typeface or language needs a key of its own.
+        if len(held) > 1 and together.known_words(index) < READABLE:
             alone = text.deciphered([page], languages)
             reading, at = (
                 (alone, 0) if alone.known_words() > together.known_words(index) else (reading, at)

@@ -16,7 +16,7 @@ from scanproof.pixels import Array
 
 _FEWEST_GLYPHS = 20
 _FEWEST_WORDS = 30  # different ones; any key makes a few
-READABLE, WELL_READ = 0.2, 0.7  # of the words, being known
+WELL_READ = 0.7  # of the words, being known
 _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl")
 _PAIRS_TRIED = 70
 _LIGATURE, _TOUCHING = -4.0, -6.0  # log priors

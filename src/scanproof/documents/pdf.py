@@ -26,8 +26,7 @@ def opened(source: Source) -> Iterator[pdfium.PdfDocument]:
         if error.err_code != raw.FPDF_ERR_PASSWORD:
             raise _damaged(source) from error
         cause = "does not open with that password" if source.password else "needs a password"
-        remedy = "Give it as the password: --password, or SCANPROOF_PASSWORD."
-        raise PasswordError(f"{source.name} {cause}", remedy) from error
+        raise PasswordError(f"{source.name} {cause}") from error
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Opening a file of any accepted format, and drawing its pages one at a time."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from scanproof import limits
 from scanproof.documents import pdf
 from scanproof.documents.formats import Format, format_of
 from scanproof.documents.pdf_content import Character, Content, read_characters, read_content
-from scanproof.documents.source import Document, Page, Source
+from scanproof.documents.source import Document, Page, Source, sha256_of
 from scanproof.errors import LimitError, UnreadableError
 from scanproof.pixels import WORKING_DPI, Picture
 
@@ -18,8 +17,7 @@ SHEET_PIXELS = round(8.5 * 11 * WORKING_DPI**2)  # a sheet of ordinary size, as 
 def open_document(source: Source, scratch: Path) -> Document:
     """Check the file and count its pages. A converted copy, if one is needed, goes in `scratch`."""
     size, kind = _size_and_format(source)
-    with source.path.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    sha256 = sha256_of(source.path)
     notes: tuple[str, ...] = ()
     if kind is Format.OFFICE:
         from scanproof.documents import office

@@ -1,8 +1,10 @@
 """What a caller can hand over, and the small references to it that travel to workers."""
 
+import hashlib
 import os
 import shutil
 import uuid
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
@@ -39,6 +41,16 @@ class Document:
     @property
     def pages(self) -> list[Page]:
         return [Page(self.source, index) for index in range(self.page_count)]
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def pages_of(parts: Iterable[Document]) -> list[Page]:
+    """Of the files that make up one document."""
+    return [page for part in parts for page in part.pages]
 
 
 def as_source(given: Input, scratch: Path, password: str | None = None) -> Source:

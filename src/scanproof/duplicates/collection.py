@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scanproof.documents.source import Document, Page
+from scanproof.documents.source import Document, Page, pages_of
 from scanproof.duplicates import tasks
 from scanproof.duplicates.outcomes import Fingerprint
 from scanproof.workers import Workers, in_turn
@@ -23,7 +23,7 @@ class Member:
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        self.pages = [page for part in self.parts for page in part.pages]
+        self.pages = pages_of(self.parts)
         self.name, self.sha256 = self.parts[0].source.name, self.parts[0].sha256
 
     def weigh(self, index: int, words: bytes) -> None:

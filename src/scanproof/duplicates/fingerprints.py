@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
-from scanproof.comparison.original import sheet_sized
 from scanproof.deciphering import pieces, skimming
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.duplicates.outcomes import Fingerprint
 from scanproof.layout.blankness import is_blank
 from scanproof.layout.flattening import Flat, flattened
+from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Array, Grey, Points
 
 # Letters are made this many pixels high. Prose has keys enough at the first size.

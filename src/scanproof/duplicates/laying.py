@@ -10,10 +10,17 @@ from scanproof import limits
 from scanproof.boxes import Fractions
 from scanproof.comparison.alignment import CURLED, FED, HELD, align_from
 from scanproof.comparison.placement import placements
-from scanproof.comparison.warp import NODE_PX, Scan, Warp, cell_centres, projected
+from scanproof.comparison.warp import (
+    NODE_PX,
+    Scan,
+    Warp,
+    cell_centres,
+    outline_on_original,
+    projected,
+)
 from scanproof.documents.source import Page
 from scanproof.duplicates.fingerprints import flat_picture
-from scanproof.layout.ink import paper_level, resized, square
+from scanproof.layout.ink import extended, paper_level, resized, square
 from scanproof.layout.landmarks import quick_landmarks
 from scanproof.pixels import Array, Grey, Mask, Points, Rect
 
@@ -62,8 +69,7 @@ class Laid:
 
     def corners(self, box: Rect) -> tuple[Points, Points]:
         """On either sheet."""
-        left, top, right, bottom = box.shifted(self.area.left, self.area.top)
-        own = np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
+        own = box.shifted(self.area.left, self.area.top).corners
         return own, self.warp.to_scan(own)
 
 
@@ -82,8 +88,7 @@ def laid_together(
         return None
     page, warp = Rect.of(first.image), alignment.warp
     area = _area(page, Rect.of(second.image), warp.homography)
-    margins = (-area.top, area.bottom - page.bottom, -area.left, area.right - page.right)
-    placed = cv2.copyMakeBorder(first.image, *margins, cv2.BORDER_CONSTANT, value=(255,))
+    placed = extended(first.image, area)
     own = cell_centres(area, NODE_PX)
     depth = np.minimum(_depth(own, first.image), _depth(warp.to_scan(own), second.image))
     shared = cv2.resize(depth, None, fx=NODE_PX, fy=NODE_PX) > 3
@@ -119,13 +124,8 @@ def _starts(first: Sheet, second: Sheet, guesses: Sequence[Array]) -> Iterator[A
 
 
 def _area(page: Rect, other: Rect, homography: Array) -> Rect:
-    corners = np.array([[0, 0], [other.right, 0], other[2:], [0, other.bottom]])
-    seen = projected(corners, np.linalg.inv(homography)).clip(-1e6, 1e6).astype(int)
-    both = Rect.around([page, Rect(*seen.min(0).tolist(), *seen.max(0).tolist())])
-    both = both.within(page.grown(_FARTHEST * page.width, _FARTHEST * page.height))
-    left, top = (edge // NODE_PX * NODE_PX for edge in both[:2])
-    right, bottom = (-(-edge // NODE_PX) * NODE_PX for edge in both[2:])
-    return Rect(left, top, right, bottom)
+    both = Rect.around([page, outline_on_original(other, homography)])
+    return both.within(page.grown(_FARTHEST * page.width, _FARTHEST * page.height)).snapped(NODE_PX)
 
 
 def _depth(points: Points, image: Grey) -> Array:

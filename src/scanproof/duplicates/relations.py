@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from scanproof.comparison.wording import page_list
 from scanproof.duplicates.collection import Leaf, Member
 from scanproof.duplicates.matching import Pair
 from scanproof.duplicates.outcomes import MOSTLY, SAME_TEXT, PageMatch
 from scanproof.pixels import Mask
 from scanproof.results import DuplicatePair, PagePair
 from scanproof.verdicts import Relation
+from scanproof.wording import page_list
 
 _TYPESET_AGAIN = "The text is laid out differently, so it was recognised but not compared."
 

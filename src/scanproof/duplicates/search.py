@@ -7,18 +7,18 @@ from pathlib import Path
 from threading import Lock
 
 from scanproof.archive.store import Store
-from scanproof.comparison.document import Selection, described
-from scanproof.comparison.tasks import open_document
-from scanproof.comparison.wording import page_list
+from scanproof.documents.selection import Selection, described
 from scanproof.documents.source import Source
+from scanproof.documents.tasks import open_document
 from scanproof.duplicates import candidates, relations
 from scanproof.duplicates.archived import Shelf
 from scanproof.duplicates.collection import Leaf, Member
 from scanproof.duplicates.groups import Groups
 from scanproof.duplicates.matching import Matcher
-from scanproof.errors import ScanproofError, UnreadableError, WorkerError
+from scanproof.errors import ScanproofError, blaming
 from scanproof.results import DuplicatePair, Duplicates
 from scanproof.verdicts import Relation
+from scanproof.wording import page_list
 from scanproof.workers import Progress, Workers, in_turn
 
 _FEWEST_KEYS = 20
@@ -81,9 +81,8 @@ class Search:
         errors = []
         for done, (files, reading) in enumerate(in_turn(read, documents, self.workers.jobs + 2), 1):
             try:
-                self.members.append(reading.result())
-            except WorkerError as error:
-                errors.append(str(UnreadableError.after(error, files[0].name)))
+                with blaming(files[0].name):
+                    self.members.append(reading.result())
             except ScanproofError as error:
                 errors.append(str(error))
             self.progress("Reading", done, len(documents))
@@ -121,9 +120,10 @@ class Search:
         ]
 
     def _notes(self, members: Sequence[Member]) -> list[str]:
-        notes = []
+        notes: list[str] = []
         for member in members:
             read = sorted(member.prints)
+            notes += (note for part in member.parts for note in part.notes)
             if len(member.parts) > 1:
                 notes.append(
                     f"{len(member.parts)} files, from {member.name} on, were read as one document."

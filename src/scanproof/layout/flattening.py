@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from scanproof.layout.ink import paper_level, resized, square
-from scanproof.pixels import Array, Grey, Mask
+from scanproof.pixels import Array, Grey, Mask, Rect
 
 _SMALL_PX = 500  # on the long side
 _EDGE_CONTRAST = 0.07  # within three pixels; the edge of a shadow is softer than that of a sheet
@@ -85,5 +85,5 @@ def _from_above(outline: Array, scale: float) -> tuple[Array, tuple[int, int]]:
     corners = (np.roll(corners, -corners.sum(1).argmin(), axis=0) + 0.5) * scale
     top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
     width, height = max(round((top + bottom) / 2), 1), max(round((left + right) / 2), 1)
-    upright = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
+    upright = Rect(0, 0, width, height).corners.astype(np.float32)
     return cv2.getPerspectiveTransform(upright, corners.astype(np.float32)), (width, height)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from scanproof.pixels import Array, Grey, Ink, Mask
+from scanproof.pixels import Array, Grey, Ink, Mask, Rect
 
 _FAINTEST_INK = 32  # grey levels from the background; below this lie JPEG ripple and paper grain
 _SAMPLE_PX = 5
@@ -29,6 +29,13 @@ def halved(image: Array) -> Array:
     if height % 2 or width % 2:
         image = cv2.copyMakeBorder(image, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
     return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def extended(page: Grey, area: Rect) -> Grey:
+    """With white paper added until it covers `area`."""
+    height, width = page.shape
+    margins = (-area.top, area.bottom - height, -area.left, area.right - width)
+    return cv2.copyMakeBorder(page, *margins, cv2.BORDER_CONSTANT, value=(255,))
 
 
 def square(side: int) -> Mask:

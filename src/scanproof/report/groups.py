@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from scanproof.documents.source import Document
+from scanproof.documents.source import Document, pages_of
 from scanproof.outputs import replacing
 from scanproof.report import UNREVIEWED, Review, pairs
 from scanproof.report.pages import filled, write_page
@@ -75,7 +75,7 @@ def _each_shown(result: Duplicates) -> list[_Shown]:
 def _drawn(shown: _Shown, sides: Sequence[Sides], workers: Workers) -> _Shown:
     drawing = []
     for side, parts in zip("ab", sides[shown.number - 1], strict=True):
-        page = [page for part in parts for page in part.pages][getattr(shown.pages, side) - 1]
+        page = pages_of(parts)[getattr(shown.pages, side) - 1]
         boxes = [getattr(place, side) for _, place in shown.places]
         drawing.append(workers.submit(draw, page, boxes, None, _THUMBNAIL_PX))
     has_failed = any(side.exception() for side in drawing)

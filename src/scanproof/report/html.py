@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from scanproof.boxes import Fractions
-from scanproof.documents.source import Page
+from scanproof.documents.source import Page, pages_of
 from scanproof.report import Checked, Review
 from scanproof.report.pages import filled, write_page
 from scanproof.report.pictures import Crop, Drawn, draw
@@ -66,7 +66,7 @@ def _sheets(checked: Checked) -> list[Sheet]:
 def _drawn(checked: Checked, sheet: Sheet, workers: Workers) -> Sheet:
     page, number = sheet.result, sheet.original_number
     own = Page(checked.original.source, number - 1) if checked.original and number else None
-    scan = [p for part in checked.parts for p in part.pages][page.number - 1] if page else None
+    scan = pages_of(checked.parts)[page.number - 1] if page else None
     findings = page.findings if page else ()
     references = [_reference(finding, scan, own) for finding in findings if scan]
     boxes: dict[Page, list[Fractions]] = {own: []} if own else {}

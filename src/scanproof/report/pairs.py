@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from importlib.metadata import version
 
-from scanproof.comparison.wording import counted, page_list
-from scanproof.networks.weights import fingerprints
+from scanproof.report.record import file_facts, program_with_weights
 from scanproof.results import DuplicatePair, Duplicates
 from scanproof.verdicts import Relation
+from scanproof.wording import counted, page_list
 
 INNOCENT_EXPLANATION = (
     "People send documents twice by mistake, and keep drafts. Dust on a letter can make a rescan "
@@ -59,13 +58,5 @@ def statements(pair: DuplicatePair) -> list[str]:
 
 
 def record(result: Duplicates) -> list[tuple[str, str]]:
-    weights = "; ".join(
-        f"{n} {digest[:16]}" for n, digest in fingerprints(inspecting=False).items()
-    )
-    return [
-        *(
-            ("File", f"{f.file}, {f.size:,} bytes, {f.pages} p., SHA-256 {f.sha256}")
-            for f in result.inputs
-        ),
-        ("Program", f"scanproof {version('scanproof')}; SHA-256 of weights begins: {weights}"),
-    ]
+    files = [("File", file_facts(file)) for file in result.inputs]
+    return [*files, ("Program", program_with_weights(inspecting=False))]

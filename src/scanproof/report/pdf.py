@@ -12,6 +12,7 @@ from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate
 
+from scanproof.documents.source import pages_of
 from scanproof.errors import WorkerError
 from scanproof.report import Checked, Review, finding_key, summary
 from scanproof.report.pictures import Jpeg, draw
@@ -39,7 +40,7 @@ def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers, review: 
     for each, front in zip(checked, summaries, strict=True):
         result, parts = each.result, each.parts
         report.pages.extend(front.pages)
-        scans = [page for part in parts for page in part.pages]
+        scans = pages_of(parts)
         drawings = [
             workers.submit(draw, scans[p.number - 1], [], None, _PAGE_PX) for p in result.pages
         ]

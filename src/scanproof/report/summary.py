@@ -1,11 +1,9 @@
 """The sentences that every form of report shares."""
 
 from collections import Counter
-from importlib.metadata import version
 
-from scanproof.comparison.wording import page_list
-from scanproof.networks.weights import fingerprints
 from scanproof.report import skill
+from scanproof.report.record import PROGRAM, file_facts, program_with_weights
 from scanproof.results import (
     AgeEstimate,
     Comparison,
@@ -17,6 +15,7 @@ from scanproof.results import (
     Verification,
 )
 from scanproof.verdicts import Kind, Verdict
+from scanproof.wording import page_list
 
 MEANINGS = {
     Verdict.MATCH: "Every page is there and was checked, and nothing differs.",
@@ -160,25 +159,18 @@ def record(result: DocumentResult) -> list[tuple[str, str]]:
     """What an examiner needs to repeat the check."""
     original = result.original if isinstance(result, Comparison) else None
     files = [("Original", original), *(("Scan", part) for part in result.inputs)]
-    rows = [
-        (role, f"{file.file}, {file.size:,} bytes, {file.pages} p., SHA-256 {file.sha256}")
-        for role, file in files
-        if file
-    ]
+    rows = [(role, file_facts(file)) for role, file in files if file]
     settings = (
         "Part of the document was left out, as listed above" if result.partial else "Defaults"
     )
     if isinstance(result, Inspection) and result.model:
         settings += f", but with the forgery network {result.model}"
     if isinstance(result, AgeEstimate | OddPages):
-        return [*rows, ("Settings", settings), ("Program", f"scanproof {version('scanproof')}")]
+        return [*rows, ("Settings", settings), ("Program", PROGRAM)]
     inspecting = isinstance(result, Inspection)
-    weights = "; ".join(
-        f"{name} {digest[:16]}" for name, digest in fingerprints(inspecting=inspecting).items()
-    )
     return [
         *rows,
         ("Settings", settings),
-        ("Program", f"scanproof {version('scanproof')}; SHA-256 of weights begins: {weights}"),
+        ("Program", program_with_weights(inspecting=inspecting)),
         ("Not checked", NOT_INSPECTED if inspecting else NOT_CHECKED),
     ]

@@ -12,7 +12,7 @@ from reportlab import rl_config
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from scanproof.pixels import Array, Grey, Picture
+from scanproof.pixels import Array, Grey, Picture, Rect
 from scanproof.simulation import SHEET_DPI, lighting
 from scanproof.simulation.fields import coordinates, displaced, smooth_noise
 from scanproof.simulation.printer import Printer, add_dust
@@ -57,7 +57,7 @@ def photographed(
     height, width = sheet.shape
     bent = displaced(sheet, *(curl_px * smooth_noise(rng, sheet.shape, 1500) for _ in "xy"))
     bent *= lighting.crease(rng, sheet.shape)
-    corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
+    corners = Rect.of(sheet).corners.astype(np.float32)
     size = round(1.3 * width), round(1.25 * height)
     seen = corners + (0.15 * width, 0.125 * height) + rng.uniform(-0.09, 0.09, (4, 2)) * width
     view = cv2.getPerspectiveTransform(corners, seen.astype(np.float32))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scanproof.age import odd_pages
 from scanproof.boxes import WHOLE_PAGE
-from scanproof.comparison.document import Selection, heading
+from scanproof.documents.selection import Selection, heading
 from scanproof.documents.source import Document
 from scanproof.errors import WorkerError
 from scanproof.results import Evidence, InspectedPage, Inspection, Suspicion

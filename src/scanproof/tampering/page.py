@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 
 from scanproof.boxes import WHOLE_PAGE, area, around, clipped, overlap
-from scanproof.comparison.original import sheet_sized
 from scanproof.documents import pdf, stored
 from scanproof.documents.formats import Format, format_of
 from scanproof.documents.reading import SHEET_PIXELS
 from scanproof.documents.source import Page, Source
 from scanproof.layout.blankness import is_blank
 from scanproof.layout.ink import resized
+from scanproof.layout.sizing import sheet_sized
 from scanproof.outputs import replacing
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.tampering import pictures, structure

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, HTTPException, Path, Query
 from fastapi.responses import FileResponse, JSONResponse
 from starlette.background import BackgroundTask
 
-from scanproof.comparison import tasks
+from scanproof.documents import tasks
 from scanproof.documents.source import Source
 from scanproof.errors import PasswordError
 from scanproof.report import Review

@@ -13,7 +13,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from scanproof.api import choices
-from scanproof.comparison.document import Selection
+from scanproof.documents.selection import Selection
 from scanproof.documents.source import Source
 from scanproof.web.jobs import Order
 from scanproof.web.lookups import OUTCOMES, Running, Wait, answer, problems
@@ -57,11 +57,8 @@ class Fitting(Files):
     labels: UploadFile = Field(description="LABELS.csv, naming the uploaded files.")
 
 
-class Deciphering(BaseModel):
-    file: UploadFile
+class Deciphering(Scans):
     language: Literal["en", "de", "fr", "es", ""] = ""
-    pages: str = ""
-    password: str = ""
 
 
 @router.post("/compare")
@@ -119,7 +116,7 @@ async def decipher(
     form: Annotated[Deciphering, _FORM], runner: Running, wait: Wait = 0
 ) -> JSONResponse:
     """Read a scan of prose with no OCR."""
-    return await _run(runner, Job.DECIPHER, form, [form.file], None, wait)
+    return await _run(runner, Job.DECIPHER, form, form.files, None, wait)
 
 
 @router.post("/add")

@@ -9,16 +9,15 @@ from pydantic import BaseModel
 
 from scanproof.age.labels import read_labels
 from scanproof.age.stored import StoredModel
-from scanproof.api.age import estimates
 from scanproof.api.archive import Archive
 from scanproof.api.batches import Batch, Scan
 from scanproof.api.comparing import comparisons, verifications
-from scanproof.api.deciphering import deciphered
+from scanproof.api.dating import estimates, searches_for_odd_pages
+from scanproof.api.deciphering import decipherings
 from scanproof.api.duplicates import search
-from scanproof.api.inspecting import inspections, searches_for_odd_pages
+from scanproof.api.inspecting import inspections
 from scanproof.archive.store import Store
-from scanproof.comparison.document import Selection
-from scanproof.comparison.wording import counted
+from scanproof.documents.selection import Selection
 from scanproof.documents.source import Source
 from scanproof.errors import ScanproofError
 from scanproof.report import Checked, skill
@@ -27,7 +26,7 @@ from scanproof.results import DocumentResult
 from scanproof.verdicts import worst
 from scanproof.web.exhibits import Exhibits
 from scanproof.web.models import Job
-from scanproof.workers import unwatched
+from scanproof.wording import counted
 
 MODEL_FILE = "age.model"
 
@@ -76,10 +75,9 @@ def produced(order: Order, batch: Batch, archive: Archive, folder: Path) -> Prod
             [n for a in added for n in a.notes],
         )
     if order.job is Job.DECIPHER:
-        text = deciphered(
-            batch.workers, batch.scratch, order.files[0], order.language, order.selection.pages
-        )
-        return Product([text], counted(len(text.pages), "page"))
+        texts = list(decipherings(batch, scans, order.language, order.selection.pages))
+        errors = [text.error for text in texts if text.error]
+        return Product(texts, worst(text.verdict for text in texts), None, errors)
     if order.job is Job.AGE_FIT:
         return _fitted(order, batch, folder)
     kept: list[Checked] = []
@@ -122,9 +120,7 @@ def _fitted(order: Order, batch: Batch, folder: Path) -> Product:
         if (name := PureWindowsPath(row.name).name) not in uploads:
             raise ScanproofError(f"the table lists {row.name}, which was not sent", "Send it too.")
         rows.append(replace(row, path=uploads[name]))
-    model, errors = fitted(
-        rows, batch.workers, batch.scratch, order.password, batch.progress or unwatched
-    )
+    model, errors = fitted(rows, batch.workers, batch.scratch, order.password, batch.progress)
     model.save(folder / MODEL_FILE)
     return Product(
         [model.skill], counted(model.skill.pages, "page"), None, errors, skill.account(model.skill)

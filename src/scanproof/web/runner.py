@@ -17,7 +17,7 @@ from scanproof.errors import ScanproofError
 from scanproof.web.history import History
 from scanproof.web.jobs import Order, Product, produced
 from scanproof.web.models import Check, State
-from scanproof.workers import Workers
+from scanproof.workers import Workers, summed
 
 
 class BusyError(Exception):
@@ -28,15 +28,11 @@ class BusyError(Exception):
 class _Live:
     check: Check
     workers: Workers
-    counts: dict[str, tuple[int, int]] = field(default_factory=dict)
     ended: Future[None] = field(default_factory=Future)
     turn: Future[None] | None = None
 
-    def advance(self, name: str, done: int, total: int) -> None:
-        self.counts[name] = done, total
-        self.check.pages_done, self.check.pages = map(
-            sum, zip(*list(self.counts.values()), strict=True)
-        )
+    def advance(self, done: int, total: int) -> None:
+        self.check.pages_done, self.check.pages = done, total
 
 
 class Runner:
@@ -99,7 +95,7 @@ class Runner:
     def _run(self, live: _Live, order: Order) -> None:
         check, folder = live.check, self.history.folder(live.check.id)
         check.state = State.RUNNING
-        batch = Batch(live.workers, folder / "files", order.password, None, live.advance, False)
+        batch = Batch(live.workers, folder / "files", order.password, progress=summed(live.advance))
         archive = Archive(self._archive_folder, workers=live.workers)
         try:
             self._keep(check, produced(order, batch, archive, folder), order)
