@@ -19,6 +19,7 @@ from scanproof.documents.source import Page, Source
 from scanproof.networks.forgery_options import Size
 from scanproof.simulation import captures
 from scanproof.tampering import heat
+from scanproof.tampering.outcomes import Engine
 from scanproof.tampering.page import inspect_page
 from scanproof.tampering.traces import Traces
 
@@ -54,7 +55,7 @@ def main(folder):
             page = Page(Source(file.name, file), 0)
             ocr, warm = seconds(ocr_route.read, file.read_bytes()), seconds(checker.inspect, file)
             every, alone = (
-                seconds(inspect_page, page, [], None, None, False),
+                seconds(inspect_page, page, [], Engine(), None, False),
                 seconds(network_alone, page),
             )
             print(
@@ -67,7 +68,7 @@ def main(folder):
 
     papers = recipe.exported(DocForgeNet(Size.PAPER), folder / "paper.onnx")  # only to be timed
     tile = Traces.of(scan[400:912, 400:912], None)
-    own, full = (seconds(heat.logits, tile, model) for model in (None, papers))
+    own, full = (seconds(heat.logits, tile, Engine(model)) for model in (None, papers))
     print(f"a 512×512 tile: shipped {own * 1000:.0f} ms, the paper's size {full * 1000:.0f} ms")
 
 

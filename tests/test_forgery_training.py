@@ -13,6 +13,7 @@ from scanproof.networks.forgery_options import Fusion, Size  # noqa: E402
 from scanproof.simulation.forgeries import Forger, Forgery, Material  # noqa: E402
 from scanproof.simulation.saving import Jpeg  # noqa: E402
 from scanproof.tampering import heat  # noqa: E402
+from scanproof.tampering.outcomes import Engine  # noqa: E402
 from scanproof.tampering.traces import Traces  # noqa: E402
 from scanproof.training.forgery import recipe  # noqa: E402
 from scanproof.training.forgery.labelled import Labelled  # noqa: E402
@@ -43,7 +44,7 @@ def test_one_definition_gives_the_papers_size_and_every_fusion(tmp_path):
     traces = Traces.of(rng().integers(0, 256, (100, 170), np.uint8), None)
     for fusion in Fusion:
         network = recipe.exported(DocForgeNet(fusion=fusion), tmp_path / f"{fusion}.onnx")
-        assert heat.logits(traces, network).shape == (25, 43)
+        assert heat.logits(traces, Engine(network)).shape == (25, 43)
 
 
 def test_the_lovasz_loss_of_hard_answers_is_one_minus_their_iou():
@@ -88,6 +89,6 @@ def test_the_benchmark_gives_one_figure_on_every_layout(labelled, run):
 def test_fine_tuning_starts_from_the_shipped_weights_and_inspect_uses_it(labelled, checker):
     model = recipe.fine_tune(Labelled(labelled / "lmdb"), recipe.Run(labelled, steps=2))
     traces, _ = Labelled(labelled / "lmdb")[0]
-    tuned, shipped = heat.logits(traces, model).ravel(), heat.logits(traces).ravel()
+    tuned, shipped = heat.logits(traces, Engine(model)).ravel(), heat.logits(traces).ravel()
     assert 0.8 < np.corrcoef(tuned, shipped)[0, 1] < 1
     assert checker.inspect(labelled / "one/a.jpg", model=model).model == str(model)

@@ -17,11 +17,15 @@ if TYPE_CHECKING:
     )
     from scanproof.errors import ScanproofError
     from scanproof.results import (
+        Addition,
+        AgeEstimate,
         Comparison,
+        Deciphered,
         Duplicates,
         Finding,
         IgnoredRegion,
         Inspection,
+        OddPages,
         PageResult,
         Verification,
     )
@@ -29,15 +33,19 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Addition",
+    "AgeEstimate",
     "AgeModel",
     "Archive",
     "Checker",
     "Comparison",
+    "Deciphered",
     "Duplicates",
     "Finding",
     "IgnoredRegion",
     "Inspection",
     "Kind",
+    "OddPages",
     "PageResult",
     "Relation",
     "ScanproofError",

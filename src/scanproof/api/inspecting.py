@@ -34,7 +34,9 @@ def inspections(
     if network:
         batch.workers.submit(tasks.check_model, network).result()
     folder = None if masks is None else made_folder(Path(masks))
-    settings = Settings(Selection(pages), network, folder, batch.is_shown, batch.scratch)
+    documents = list(documents)
+    cores = batch.workers.jobs // max(len(documents), 1)
+    settings = Settings(Selection(pages), network, folder, batch.is_shown, batch.scratch, cores)
     results = []
     for result in batch.run(documents, job, Inspection):
         results += [result] * (csv is not None)

@@ -139,6 +139,7 @@ def benchmark(
 ) -> None:
     """Pixel precision, recall, F1 and IoU of the forgery network on labelled images."""
     from scanproof.tampering import heat, tasks
+    from scanproof.tampering.outcomes import Engine
     from scanproof.training.forgery.labelled import Labelled
     from scanproof.training.forgery.scores import PixelScores
 
@@ -148,7 +149,7 @@ def benchmark(
     with console.progress_bar("Scoring images", shown=True) as progress:
         for index in range(len(images)):
             traces, edited = images[index]
-            scores.add(heat.per_pixel(heat.logits(traces, model), edited.shape) > 0, edited)
+            scores.add(heat.per_pixel(heat.logits(traces, Engine(model)), edited.shape) > 0, edited)
             if progress:
                 progress("", index + 1, len(images))
     print(f"{len(images)} images\n{scores}")

@@ -15,7 +15,7 @@ from scanproof.comparison.placement import placements
 from scanproof.comparison.warp import NODE_PX, Scan, Warp
 from scanproof.layout.blankness import is_blank
 from scanproof.layout.flattening import is_evenly_white
-from scanproof.layout.ink import halved
+from scanproof.layout.ink import halved, is_bilevel
 from scanproof.layout.landmarks import quick_landmarks, thorough_landmarks
 from scanproof.pixels import Array, Grey, Mask, Points, Rect
 
@@ -68,7 +68,8 @@ def align(
     With `stiff`, a photo is taken to be nearly flat, so that it is not bent to follow moved text.
     """
     guesses = _candidates(original, scan, thorough)
-    paper = FED if is_evenly_white(scan.level(3)) else _LAID if stiff else HELD
+    is_a_scan = is_bilevel(scan.image) or is_evenly_white(scan.level(3))
+    paper = FED if is_a_scan else _LAID if stiff else HELD
     return align_from(original.image, scan, guesses, paper)
 
 

@@ -44,6 +44,11 @@ class PageOutcome:
     mesh: bytes | None = None
 
     @property
+    def lacks_nothing(self) -> bool:
+        gained = (Kind.MARK, Kind.FILLED, Kind.ADDED)
+        return not self.absent and all(spot.kind in gained for spot in self.spots)
+
+    @property
     def is_intact(self) -> bool:
         """Then no other page of the original can suit the scan better."""
         harmless = (Kind.MARK, Kind.FILLED)

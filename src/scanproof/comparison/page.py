@@ -23,6 +23,7 @@ from scanproof.comparison.reflow.resetting import Resetting, set_again
 from scanproof.comparison.strikes import strikes
 from scanproof.comparison.tints import likest_mixture, reveal
 from scanproof.comparison.warp import Scan
+from scanproof.comparison.wording import JBIG2_NOTE
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.pixels import Rect
@@ -30,10 +31,6 @@ from scanproof.verdicts import Kind, Verdict
 
 _UNMISTAKABLE = 0.9  # such a difference is reported even where fine ones could not be seen
 _CHARACTER_PX = 40  # no single character of body text is wider
-_JBIG2_NOTE = (
-    "This page is compressed with JBIG2, and scanners that use it can swap look-alike digits. "
-    "Check the differences on the paper itself."
-)
 _REFLOW_NOTE = "Some text stands elsewhere than in the original. It was followed and checked there."
 
 
@@ -85,7 +82,7 @@ def _outcome(
         differences = merged(differences, _are_one_unchecked_part)
         is_changed = any(d.kind.verdict is Verdict.CHANGED for d in differences)
         if is_changed and reading.content(scan_page).has_jbig2:
-            notes.append(_JBIG2_NOTE)
+            notes.append(JBIG2_NOTE)
     return PageOutcome(
         likeness=max(_confirmed_share(pair, differences + absent), 0.9 * alignment.agreement),
         agreement=alignment.agreement,

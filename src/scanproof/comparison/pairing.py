@@ -18,6 +18,7 @@ from scanproof.workers import Workers
 _LEAST_LIKENESS = 0.3  # another page with the same letterhead has less
 _FOUND = 0.7  # likeness of the right page, or of another from its template
 _BLIND_CANDIDATES, _MOST_CANDIDATES = 4, 12  # tried while none is found, and in all
+_FEW_CANDIDATES = 3  # if a page only gained print, such as a fax header; twins differ in theirs
 _CLOSE_AGREEMENT = 0.6
 _RIVAL_VOTES = 0.75  # of the leader's: pages from one template
 _SCANS_A_VOTE = 200
@@ -141,6 +142,8 @@ class Pairer:
         if not options:
             return None
         found = self._found(scan, tried)
+        if len(tried) >= _FEW_CANDIDATES and any(own.lacks_nothing for own in found.values()):
+            return None
         bar = max((votes for votes, o in ranked if o in found), default=options[0][0])
         rivals = [original for votes, original in options if votes >= _RIVAL_VOTES * bar]
         if not rivals or (not found and len(tried) >= _BLIND_CANDIDATES):

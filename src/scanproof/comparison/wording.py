@@ -2,6 +2,10 @@
 
 from scanproof.verdicts import Kind
 
+JBIG2_NOTE = (
+    "This page is compressed with JBIG2, and scanners that use it can swap look-alike digits. "
+    "Check the differences on the paper itself."
+)
 _PLAIN_AND_QUOTING = {
     Kind.REPLACED: ("Print differs from the original", "Print differs in “{}”"),
     Kind.REMOVED: ("Print of the original is missing", "Print is missing from “{}”"),

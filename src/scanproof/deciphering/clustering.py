@@ -42,13 +42,12 @@ def clustered(words: Sequence[Word]) -> Cipher:
     return Cipher([labels[start:end] for start, end in spans], clusters)
 
 
-def enciphered(words: Sequence[Word], how: Mending) -> Cipher:
-    """As `clustered`, with broken letters mended and touching ones parted."""
-    for last in (False, False, True):
-        cipher = clustered(words)
-        if last or not (whole_words := mended(words, cipher.words, how)):
+def repaired(words: Sequence[Word], cipher: Cipher, how: Mending) -> Cipher:
+    """What `clustered` gave, with broken letters mended and touching ones parted."""
+    for _ in range(2):
+        if not (whole_words := mended(words, cipher.words, how)):
             break
-        words = whole_words
+        words, cipher = whole_words, clustered(whole_words)
     sizes, models = np.array(list(map(len, cipher.clusters))), _Models(cipher.clusters)
     recut = [_recut(*word, sizes, models) for word in zip(words, cipher.words, strict=True)]
     return Cipher(recut, cipher.clusters)
@@ -121,11 +120,20 @@ def _labels(looks: Array) -> Array:
         means = _sums(looks, labels)[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
         means /= np.linalg.norm(means, axis=1, keepdims=True) + 1e-6
         merged = _followers(means, 1 - _ALIKE / 4)
-        likeness = looks @ means.T
-        # A glyph is always likest the mean of itself alone, so large clusters get the first offer.
-        likeness[:, np.count_nonzero(sizes >= _MODEL_USES) :] -= _ALIKE / 2
-        labels = merged[likeness.argmax(1)]
+        labels = merged[_nearest(looks, means, int((sizes >= _MODEL_USES).sum()))]
     return np.asarray(np.unique(labels, return_inverse=True)[1])
+
+
+def _nearest(looks: Array, means: Array, large: int) -> Array:
+    """A glyph is likest the mean of itself alone, so the `large` first means are preferred."""
+    nearest, is_open = np.zeros(len(looks), np.int64), np.ones(len(looks), bool)
+    if large:
+        likeness = looks @ means[:large].T
+        nearest, is_open = likeness.argmax(1), likeness.max(1) < 1 - _ALIKE / 2
+    likeness = looks[is_open] @ means.T
+    likeness[:, large:] -= _ALIKE / 2
+    nearest[is_open] = likeness.argmax(1)
+    return nearest
 
 
 @njit(cache=True, fastmath=True)
@@ -169,40 +177,41 @@ class _Models:
         ]
         self._labels = np.array([n for n, _ in kept], np.int64)
         self._widths = np.array([width for _, width in kept], np.int64)
-        self._pictures = np.zeros((len(kept), _COLUMNS, ROWS), np.float32)
+        self._pictures = np.zeros((len(kept), _COLUMNS * ROWS), np.float32)
         for picture, (n, width) in zip(self._pictures, kept, strict=True):
             sized = [cv2.resize(glyph.image, (width, ROWS)) for glyph in clusters[n][:30]]
-            picture[:width] = _soft(np.mean(sized, axis=0)).T
+            picture[: width * ROWS] = _soft(np.mean(sized, axis=0)).T.ravel()
 
     def cut(self, glyphs: Word) -> list[int] | None:
         """The symbols that, side by side, look like the glyphs; None if none do."""
-        columns = np.pad(_soft(joined(glyphs).image).T, ((1, 2), (1, 1)))
-        misfit, chosen = _tiled(columns, self._pictures, self._widths)
-        bar = _EXPLAINED * np.square(columns).sum()
+        padded = cv2.copyMakeBorder(_soft(joined(glyphs).image), 1, 1, 1, 2, cv2.BORDER_CONSTANT)
+        columns = np.stack([padded[lift : lift + ROWS].T.ravel() for lift in range(3)])
+        energies = np.square(padded).sum(0)
+        misfit, chosen = _tiled(columns, energies, self._pictures, self._widths)
+        bar = _EXPLAINED * energies.sum()
         return self._labels[chosen].tolist() if len(chosen) and misfit < bar else None
 
 
 @njit(cache=True, fastmath=True)
-def _tiled(columns: Array, pictures: Array, widths: Array) -> tuple[float, Array]:
-    """The cheapest row of pictures and skipped columns. Each may sit a pixel high or low."""
-    count = len(columns)
+def _tiled(columns: Array, energies: Array, pictures: Array, widths: Array) -> tuple[float, Array]:
+    """The cheapest row of pictures and skipped columns. Each may sit a pixel high or low.
+
+    `columns` has the ink at each of those three heights; it and the pictures run column by column.
+    """
+    count = len(energies)
     costs, last = np.full(count + 1, 1e9), np.full(count + 1, -1)
     costs[0] = 0
     for x in range(count):
-        skipped = costs[x] + np.square(columns[x]).sum()
+        skipped = costs[x] + energies[x]
         if skipped < costs[x + 1]:
             costs[x + 1], last[x + 1] = skipped, -1
         for model in range(len(widths)):
             end = x + widths[model]
             for lift in range(3 if x < end <= count else 0):
-                cost = costs[x] + 0.3
-                for column in range(widths[model]):
-                    for row in range(pictures.shape[2]):
-                        cost += (
-                            columns[x + column, row + lift] - pictures[model, column, row]
-                        ) ** 2
-                    if cost >= costs[end]:
-                        break
+                seen, picture, misfit = columns[lift, x * ROWS :], pictures[model], np.float32(0)
+                for at in range(widths[model] * ROWS):
+                    misfit += (seen[at] - picture[at]) * (seen[at] - picture[at])
+                cost = costs[x] + 0.3 + misfit
                 if cost < costs[end]:
                     costs[end], last[end] = cost, model
     chosen, x = [], count

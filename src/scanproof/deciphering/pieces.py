@@ -17,7 +17,7 @@ from scanproof.documents.jbig2.text_regions import Placed
 from scanproof.documents.pdf_objects import painted_on
 from scanproof.documents.source import Page
 from scanproof.layout.flattening import flattened
-from scanproof.layout.ink import square
+from scanproof.layout.ink import is_bilevel, square
 from scanproof.pixels import Array, Grey, Mask, Rect
 
 DRAWN_PIXELS = round(8.5 * 11 * 300**2)
@@ -66,9 +66,9 @@ def pieces_of(page: Page, picture: Grey | None = None, share: float = GENEROUS) 
 
 def components_of(page: Grey, share: float = GENEROUS) -> Pieces:
     sample = page[::7, ::7]
-    is_bilevel = ((sample == 0) | (sample == 255)).all()
-    labels, boxes, sizes = _labelled(page < 128 if is_bilevel else _ink(_sharpened(page), share))
-    may_join = share < STRICT and is_bilevel and (sample == 0).any()
+    has_no_greys = is_bilevel(page)
+    labels, boxes, sizes = _labelled(page < 128 if has_no_greys else _ink(_sharpened(page), share))
+    may_join = share < STRICT and has_no_greys and (sample == 0).any()
     if may_join and np.mean(sizes < page.size / _CRUMBS_A_PAGE) > _SHATTERED:
         soft = cv2.GaussianBlur(page, (7, 7), 1.5)
         is_faint = np.percentile(soft[::7, ::7][sample == 0], 25) > 90

@@ -23,7 +23,8 @@ def decipher(pages: Sequence[Page], name: str | None) -> list[tuple[str, str | N
     if together.known_words() < text.WELL_READ:
         thinner = [pieces.pieces_of(page, share=pieces.STRICT) for page in pages]
         if any(len(a.pixels) != len(b.pixels) for a, b in zip(held, thinner, strict=True)):
-            other = text.deciphered(thinner, languages)
+            # Thinning parts letters that touch, and forceful mending would join them again.
+            other = text.deciphered(thinner, languages, may_force=False)
             if other.known_words() > together.known_words():
                 together, held = other, thinner
     for index, page in enumerate(held):

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from scanproof.deciphering import clustering, glyphs, orientation, shapes, solving
 from scanproof.deciphering.clustering import Cipher
 from scanproof.deciphering.language import Language
+from scanproof.deciphering.markov import Key
 from scanproof.deciphering.mending import FORCEFUL, GENTLE, Mending
 from scanproof.deciphering.pieces import Pieces
 from scanproof.deciphering.spelling import Speller
@@ -20,64 +22,96 @@ WELL_READ = 0.7  # of the words, being known
 _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl")
 _PAIRS_TRIED = 70
 _LIGATURE, _TOUCHING = -4.0, -6.0  # log priors
+_LANGUAGE_SYMBOLS = 3000  # about a page; more tell the language no better
 _RARE = 6  # uses
 
 
 @dataclass(frozen=True)
+class _Solution:
+    cipher: Cipher
+    key: Key
+    prior: Array
+    language: Language
+
+
+@dataclass(frozen=True)
 class Reading:
-    pages: list[str]
-    language: Language | None  # None if there was too little print
-    # For each page, which of its longer words the Markov model alone got into the language's list.
-    # The word list's own say is left out, since it can make words of anything.
-    known: list[list[bool]]
+    symbols: list[list[list[list[int]]]]  # [page, line, word]
+    solution: _Solution | None  # None if there was too little print
+
+    @property
+    def language(self) -> Language | None:
+        return self.solution.language if self.solution else None
 
     def known_words(self, page: int | None = None) -> float:
-        flags = [flag for own in self.known for flag in own] if page is None else self.known[page]
+        flags = [f for own in self._known for f in own] if page is None else self._known[page]
         return sum(flags) / max(len(flags), _FEWEST_WORDS)
 
+    @cached_property
+    def pages(self) -> list[str]:
+        """The texts. They take the longest, so only the reading that is kept is asked."""
+        if not (found := self.solution):
+            return [""] * len(self.symbols)
+        symbols, language = found.cipher.symbols, found.language
+        others = _other_readings(found.cipher, symbols, language)
+        reading = solving.by_words(symbols, found.key, found.prior, language, others)
+        spelt = Speller(reading[1:], found.prior[1:], found.cipher.clusters, language).spelt
+        return [
+            "\n".join(" ".join(filter(None, (spelt(tuple(w)) for w in line))) for line in page)
+            for page in self.symbols
+        ]
 
-def deciphered(pages: Sequence[Pieces], languages: Sequence[Language]) -> Reading:
-    """In the likeliest of `languages`. Pages that read badly are mended more."""
-    upright = [orientation.upright(page).pieces for page in pages]
-    best = _read(upright, languages, GENTLE)
-    if best.language and best.known_words() < WELL_READ:
-        other = _read(upright, [best.language], FORCEFUL)
-        best = max(best, other, key=lambda reading: reading.known_words())
+    @cached_property
+    def _known(self) -> list[list[bool]]:
+        """For each page, which of its longer words the Markov model alone got into the word list.
+
+        The list's own say is left out, since it can make words of anything.
+        """
+        if not (found := self.solution):
+            return [[] for _ in self.symbols]
+        letters = [found.language.alphabet[n] for n in found.key.chances[1:].argmax(1)]
+        pages = (
+            {"".join(letters[n] for n in word) for line in page for word in line}
+            for page in self.symbols
+        )
+        return [[word in found.language for word in page if len(word) >= 4] for page in pages]
+
+
+def deciphered(
+    pages: Sequence[Pieces], languages: Sequence[Language], *, may_force: bool = True
+) -> Reading:
+    """In the likeliest of `languages`. With `may_force`, pages that read badly are mended more."""
+    laid_out = [glyphs.lines_of_words(orientation.upright(page).pieces) for page in pages]
+    words = [word for page in laid_out for line in page for word in line]
+    if sum(map(len, words)) < _FEWEST_GLYPHS:
+        return Reading([[] for _ in pages], None)
+
+    def read(options: Sequence[Language], how: Mending) -> Reading:
+        solution = _solved(clustering.repaired(words, rough, how), options)
+        following = iter(solution.cipher.words)
+        return Reading(
+            [[[next(following) for _ in line] for line in p] for p in laid_out], solution
+        )
+
+    rough = clustering.clustered(words)
+    best = read(languages, GENTLE)
+    if may_force and best.language and best.known_words() < WELL_READ:
+        best = max(best, read([best.language], FORCEFUL), key=Reading.known_words)
     return best
 
 
-def _read(pages: Sequence[Pieces], languages: Sequence[Language], how: Mending) -> Reading:
-    laid_out = [glyphs.lines_of_words(pieces) for pieces in pages]
-    words = [word for page in laid_out for line in page for word in line]
-    if sum(map(len, words)) < _FEWEST_GLYPHS:
-        return Reading([""] * len(pages), None, [[] for _ in pages])
-    cipher = clustering.enciphered(words, how)
-    symbols, tried = cipher.symbols, []
-    for prior, language in zip(shapes.priors(cipher.clusters, languages), languages, strict=True):
-        tried.append((solving.by_shape_and_model(symbols, prior, language), prior, language))
-    key, prior, language = max(tried, key=lambda attempt: attempt[0].log_likelihood)
-    reading = solving.by_words(
-        symbols, key, prior, language, _other_readings(cipher, symbols, language)
-    )
-    speller = Speller(reading[1:], prior[1:], cipher.clusters, language)
-    letters, following = (
-        [language.alphabet[n] for n in key.chances[1:].argmax(1)],
-        iter(cipher.words),
-    )
-    numbered = [[[next(following) for _ in line] for line in page] for page in laid_out]
-    texts = [
-        "\n".join(" ".join(filter(None, (speller.spelt(tuple(w)) for w in line))) for line in page)
-        for page in numbered
-    ]
-    known = [
-        [
-            w in language
-            for w in {"".join(letters[n] for n in w) for line in page for w in line}
-            if len(w) >= 4
-        ]
-        for page in numbered
-    ]
-    return Reading(texts, language, known)
+def _solved(cipher: Cipher, languages: Sequence[Language]) -> _Solution:
+    def tried(symbols: Array, prior: Array, language: Language) -> _Solution:
+        return _Solution(
+            cipher, solving.by_shape_and_model(symbols, prior, language), prior, language
+        )
+
+    symbols = cipher.symbols
+    sample = symbols[max(len(symbols) - _LANGUAGE_SYMBOLS, 0) // 2 :][:_LANGUAGE_SYMBOLS]
+    sample = sample if len(languages) > 1 else symbols
+    options = zip(shapes.priors(cipher.clusters, languages), languages, strict=True)
+    best = max((tried(sample, *own) for own in options), key=lambda own: own.key.log_likelihood)
+    return best if len(sample) == len(symbols) else tried(symbols, best.prior, best.language)
 
 
 def _other_readings(cipher: Cipher, symbols: Array, language: Language) -> solving.Readings:

@@ -70,12 +70,12 @@ def render_each(
 
 def texts(source: Source, indices: Iterable[int]) -> list[str]:
     with opened(source) as document:
-        return [_text(document, index) for index in indices]
+        return [_text(source, document, index) for index in indices]
 
 
-def _text(document: pdfium.PdfDocument, index: int) -> str:
+def _text(source: Source, document: pdfium.PdfDocument, index: int) -> str:
     with closing(document[index]) as loaded:
-        return str(loaded.get_textpage().get_text_range())
+        return "" if _scanned_pixels(source, loaded) else loaded.get_textpage().get_text_range()
 
 
 def is_a_scan(page: Page) -> bool:

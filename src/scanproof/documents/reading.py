@@ -58,7 +58,7 @@ def render_each(
 
 
 def texts(source: Source, indices: Sequence[int]) -> list[str]:
-    """Each page's text layer, visible or not."""
+    """Each page's text layer. A scan has none, since its OCR may say anything."""
     return (
         pdf.texts(source, indices) if format_of(source.path) is Format.PDF else [""] * len(indices)
     )

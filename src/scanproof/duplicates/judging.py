@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from scanproof.comparison.wording import JBIG2_NOTE
+from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.duplicates import links
 from scanproof.duplicates.differences import Differences, differences
@@ -51,6 +53,7 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
 
     is_legible = found.is_legible and min(own.letter_px for own in prints) >= _SMALLEST_LETTER_PX
     is_whole = not found.sure or laid.agreement >= _INTACT
+    may_be_swapped = found.sure and any(reading.content(page).has_jbig2 for page in pages)
     return PageMatch(
         relation=relation,
         is_laid_out_alike=True,
@@ -60,6 +63,7 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
         differences=tuple(map(located, found.sure[:_MOST_LISTED])),
         doubts=tuple(map(located, found.doubtful[:_MOST_LISTED])),
         obstacle=_PHOTO if not laid.is_flat else None if is_legible else _POOR,
+        note=JBIG2_NOTE if may_be_swapped else None,
     )
 
 

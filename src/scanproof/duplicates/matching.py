@@ -1,7 +1,7 @@
 """Having candidate pages judged: a few for each, and more only while they turn out to be copies."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from scanproof.duplicates import tasks
@@ -37,11 +37,13 @@ class Matcher:
                     is_open and copies.root(leaf) != copies.root(other)
                 ):
                     wanted.append(_ordered(leaf, other))
+            wanted = self._unsettled(wanted)
             self._judge(wanted)
             for pair in wanted:
                 if _is_a_copy(self.matches[pair]):
                     copies.join(*pair)
-        self._judge(_ordered(leaf, other) for leaf, own in found.items() for other in own.always)
+        always = (_ordered(leaf, other) for leaf, own in found.items() for other in own.always)
+        self._judge(self._unsettled(always))
         for leaf, own in found.items():
             for other, match in own.by_text.items():
                 pair = _ordered(leaf, other)
@@ -56,10 +58,21 @@ class Matcher:
                 grouped[a.number, b.number][a, b] = match
         return grouped
 
+    def _unsettled(self, pairs: Iterable[Pair]) -> list[Pair]:
+        """A page that has its rescan in another document can have no closer partner there."""
+        settled = {
+            (leaf, other.number)
+            for matches in self.by_members().values()
+            for pair, match in partners_among(matches).items()
+            if match.relation is Relation.RESCAN
+            for leaf, other in (pair, pair[::-1])
+        }
+        return [(a, b) for a, b in pairs if settled.isdisjoint([(a, b.number), (b, a.number)])]
+
     def _neighbours(self) -> Iterable[Pair]:
         """Beside two pages that are laid out alike, the next two that have no partner yet."""
         for matches in self.by_members().values():
-            laid = [pair for pair, match in matches.items() if match.is_laid_out_alike]
+            laid = partners_among(matches)
             taken = {leaf for pair in laid for leaf in pair}
             for a, b, step in ((*pair, step) for pair in laid for step in (-1, 1)):
                 own, other = _next_printed(a, step), _next_printed(b, step)
@@ -83,6 +96,24 @@ class Matcher:
                 pages = " and ".join(f"page {x.position + 1} of {x.member.name}" for x in (a, b))
                 self.failures.append(f"{pages} may be alike, but were not compared: {error}")
             self.progress(len(self.matches), total)
+
+
+def partners_among(matches: Mapping[Pair, PageMatch]) -> dict[Pair, PageMatch]:
+    """Pages that are laid out alike, each with the one that it is closest to."""
+
+    def closeness(pair: Pair) -> tuple[int, float, int]:
+        relation = list(Relation).index(matches[pair].relation or Relation.SAME_FORM)
+        return relation, -matches[pair].similarity, abs(pair[0].position - pair[1].position)
+
+    partners: dict[Pair, PageMatch] = {}
+    taken: set[Leaf] = set()
+    for pair in sorted(
+        (p for p, match in matches.items() if match.is_laid_out_alike), key=closeness
+    ):
+        if taken.isdisjoint(pair):
+            partners[pair] = matches[pair]
+            taken.update(pair)
+    return partners
 
 
 def _ordered(a: Leaf, b: Leaf) -> Pair:

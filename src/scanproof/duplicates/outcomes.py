@@ -34,3 +34,4 @@ class PageMatch:
     differences: tuple[Discrepancy, ...] = ()
     doubts: tuple[Discrepancy, ...] = ()
     obstacle: str | None = None  # to checking the rest
+    note: str | None = None

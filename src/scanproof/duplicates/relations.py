@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from scanproof.duplicates.collection import Leaf, Member
-from scanproof.duplicates.matching import Pair
+from scanproof.duplicates.collection import Member
+from scanproof.duplicates.matching import Pair, partners_among
 from scanproof.duplicates.outcomes import MOSTLY, SAME_TEXT, PageMatch
 from scanproof.pixels import Mask
 from scanproof.results import DuplicatePair, PagePair
 from scanproof.verdicts import Relation
 from scanproof.wording import page_list
 
+_DOUBTS = "Some places may differ, or may only have come out differently."
 _TYPESET_AGAIN = "The text is laid out differently, so it was recognised but not compared."
 
 
@@ -23,7 +24,7 @@ def identical(a: Member, b: Member) -> DuplicatePair:
 
 def related(a: Member, b: Member, matches: Mapping[Pair, PageMatch]) -> DuplicatePair | None:
     """None if they share no more than a passage."""
-    laid = _partners(matches)
+    laid = partners_among(matches)
     taken = {leaf for pair in laid for leaf in pair}
     settled = {leaf for pair, m in laid.items() if m.relation is Relation.RESCAN for leaf in pair}
     flowed = {
@@ -51,25 +52,9 @@ def related(a: Member, b: Member, matches: Mapping[Pair, PageMatch]) -> Duplicat
         _weighted(member, held[side] | {p[side].position: m.similarity for p, m in laid.items()})
         for side, member in enumerate((a, b))
     ]
-    return _pair(a, b, relation, min(likeness), shares, pages, _obstacles(a, dict(chosen)))
-
-
-def _partners(matches: Mapping[Pair, PageMatch]) -> dict[Pair, PageMatch]:
-    """Pages that are laid out alike, each with the one that it is closest to."""
-
-    def closeness(pair: Pair) -> tuple[int, float, int]:
-        relation = list(Relation).index(matches[pair].relation or Relation.SAME_FORM)
-        return relation, -matches[pair].similarity, abs(pair[0].position - pair[1].position)
-
-    partners: dict[Pair, PageMatch] = {}
-    taken: set[Leaf] = set()
-    for pair in sorted(
-        (p for p, match in matches.items() if match.is_laid_out_alike), key=closeness
-    ):
-        if taken.isdisjoint(pair):
-            partners[pair] = matches[pair]
-            taken.update(pair)
-    return partners
+    found = _pair(a, b, relation, min(likeness), shares, pages, _obstacles(a, dict(chosen)))
+    remarks = _by_page(a, [(own, match.note) for (own, _), match in chosen])
+    return found.model_copy(update={"notes": (*found.notes, *remarks)})
 
 
 def _held(
@@ -117,16 +102,23 @@ def _relation(
 
 def _obstacles(a: Member, matches: dict[Pair, PageMatch]) -> list[str]:
     """Why some of what they share was not compared."""
-    pages: dict[str, list[int]] = {}
-    for (own, _), match in matches.items():
-        doubts = "Some places may differ, or may only have come out differently."
-        reasons = [
+    reasons = [
+        (own, reason)
+        for (own, _), match in matches.items()
+        for reason in (
             match.obstacle,
-            doubts * bool(match.doubts),
+            _DOUBTS * bool(match.doubts),
             _TYPESET_AGAIN * (not match.is_laid_out_alike),
-        ]
-        for reason in filter(None, reasons):
-            pages.setdefault(reason, []).append(own.position + 1)
+        )
+    ]
+    return _by_page(a, reasons)
+
+
+def _by_page(a: Member, remarks: list[tuple[Leaf, str | None]]) -> list[str]:
+    pages: dict[str, list[int]] = {}
+    for own, remark in remarks:
+        if remark:
+            pages.setdefault(remark, []).append(own.position + 1)
     if len(a.pages) == 1:
         return list(pages)
     return [

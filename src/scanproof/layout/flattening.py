@@ -5,12 +5,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from scanproof.layout.ink import paper_level, resized, square
+from scanproof.layout.ink import is_bilevel, paper_level, resized, square
 from scanproof.pixels import Array, Grey, Mask, Rect
 
 _SMALL_PX = 500  # on the long side
 _EDGE_CONTRAST = 0.07  # within three pixels; the edge of a shadow is softer than that of a sheet
 _SMALLEST_SHEET = 0.08  # of the picture
+_DESK_TONE = 0.8  # of the sheet's own, in its shadier part
 _MOST_ASKEW = 0.5  # the cosine of a corner
 _FOUR_CORNERED = 0.88  # the sheet's share of the four-cornered shape around it
 
@@ -27,9 +28,8 @@ def is_evenly_white(small: Grey) -> bool:
 
 
 def flattened(page: Grey) -> Flat:
-    sample = page[::16, ::16]
     small = resized(page, min(_SMALL_PX / max(page.shape), 1))
-    if ((sample == 0) | (sample == 255)).all() or is_evenly_white(small):
+    if is_bilevel(page) or is_evenly_white(small):
         return Flat(page, np.eye(3), False)
     light = paper_level(small, 9)
     desk = _grainy_surround(small, light)
@@ -41,6 +41,16 @@ def flattened(page: Grey) -> Flat:
     to_page, size = _from_above(outline, page.shape[1] / small.shape[1])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return Flat(255 - cv2.warpPerspective(ink, to_page, size, flags=flags), to_page, True)
+
+
+def desk_around(page: Grey) -> Mask:
+    """At a small size: what lies outside the sheet, and is too dark to be another one."""
+    small = resized(page, min(_SMALL_PX / max(page.shape), 1))
+    light = paper_level(small, 9)
+    outline = _outline(light, _grainy_surround(small, light))
+    sheet = cv2.fillConvexPoly(np.zeros_like(small), outline, (1,))
+    is_dark = light < _DESK_TONE * np.percentile(light[sheet > 0], 25)
+    return np.asarray(is_dark & (cv2.dilate(sheet, square(5)) == 0))
 
 
 def _grainy_surround(small: Grey, light: Grey) -> Mask:

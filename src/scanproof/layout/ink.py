@@ -38,6 +38,11 @@ def extended(page: Grey, area: Rect) -> Grey:
     return cv2.copyMakeBorder(page, *margins, cv2.BORDER_CONSTANT, value=(255,))
 
 
+def is_bilevel(page: Grey) -> bool:
+    sample = page[::7, ::7]
+    return bool(((sample == 0) | (sample == 255)).all())
+
+
 def square(side: int) -> Mask:
     return np.ones((side, side), np.uint8)
 

@@ -19,7 +19,8 @@ from scanproof.tampering.spectra import RISING, spectra
 _BLUR_PX = 1.0  # compression noise is finer than this; differences in print are not
 _SPAN_PX = 3  # between the 8×8 samples that describe a point
 _REACH_PX = 4 * _SPAN_PX
-_MOST_POINTS = 9000
+_MOST_POINTS = 36_000
+_BAND_PX, _RIM_PX = 256, 4  # a band stays in the cache, and its filters reach past it
 _NEAREST_PX = 14
 _MOST_SHIFTS = 40
 _TOLERANCE = 2.2  # of the noise that compression explains
@@ -69,17 +70,26 @@ def compression_noise(table: Array) -> float:
 
 def _corners(soft: Grey) -> Array:
     """(x, y) of the points where print curves both ways, which rules and edges do not."""
-    level, upright = (cv2.Sobel(soft, cv2.CV_16S, *order, ksize=3) for order in ((2, 0), (0, 2)))
-    slanted = cv2.Sobel(soft, cv2.CV_16S, 1, 1, ksize=3)
+    inner = Rect.of(soft).grown(-_REACH_PX - 1)
+    found = [np.zeros((0, 3), int)]
+    for top in range(inner.top, inner.bottom if inner.area else 0, _BAND_PX):
+        band = inner._replace(top=top, bottom=min(top + _BAND_PX, inner.bottom))
+        found.append(_peaks(soft[band.grown(_RIM_PX).window]) + np.array([band.left, top, 0]))
+    peaks = np.vstack(found)
+    return peaks[np.sort(np.argsort(-peaks[:, 2], kind="stable")[:_MOST_POINTS]), :2]
+
+
+def _peaks(band: Grey) -> Array:
+    """(x, y, strength), inside its rim and counted from there."""
+    level, upright = (cv2.Sobel(band, cv2.CV_16S, *order, ksize=3) for order in ((2, 0), (0, 2)))
+    slanted = cv2.Sobel(band, cv2.CV_16S, 1, 1, ksize=3)
     curving = cv2.subtract(
         cv2.multiply(level, upright, scale=1 / 16), cv2.multiply(slanted, slanted, scale=1 / 16)
     )
-    peaks = (curving >= cv2.dilate(curving, square(7))) & (curving > 12)
-    inner = Rect.of(soft).grown(-_REACH_PX - 1)
-    found = cv2.findNonZero(peaks[inner.window].view(np.uint8)) if inner.area else None
-    points = np.zeros((0, 2), int) if found is None else found.reshape(-1, 2) + inner[:2]
-    strongest = np.argsort(-curving[points[:, 1], points[:, 0]], kind="stable")[: 4 * _MOST_POINTS]
-    return np.asarray(points[np.sort(strongest)])
+    inside = Rect.of(band).grown(-_RIM_PX).window
+    is_peak = ((curving >= cv2.dilate(curving, square(7))) & (curving > 12))[inside]
+    ys, xs = np.divmod(np.flatnonzero(is_peak), is_peak.shape[1])
+    return np.column_stack([xs, ys, curving[inside][ys, xs]])
 
 
 def _nearest_pairs(soft: Grey, points: Array) -> tuple[Array, Array]:

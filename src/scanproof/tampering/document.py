@@ -13,9 +13,11 @@ from scanproof.documents.source import Document
 from scanproof.errors import WorkerError
 from scanproof.results import Evidence, InspectedPage, Inspection, Suspicion
 from scanproof.tampering import tasks
-from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.outcomes import Clue, Engine, Examination
 from scanproof.verdicts import Kind, Verdict, worst
 from scanproof.workers import Workers
+
+_MOST_THREADS = 4  # for a page that has cores to spare; each takes about 60 MB
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Settings:
     masks: Path | None
     with_heat_maps: bool
     scratch: Path
+    cores: int  # for each document of the batch
 
 
 def inspect_document(
@@ -38,10 +41,11 @@ def inspect_document(
         p.source: workers.submit(tasks.background, p.source, settings.scratch) for p in parts
     }
     owners = {part.source: part for part in parts}
+    engine = Engine(settings.model, min(max(settings.cores // len(chosen), 1), _MOST_THREADS))
     running = {}
     for index, page in chosen.items():
         mask = settings.masks and settings.masks / _mask_name(owners[page.source], page.index)
-        options = settings.model, mask and mask.absolute(), settings.with_heat_maps
+        options = engine, mask and mask.absolute(), settings.with_heat_maps
         earlier, _ = reading[page.source].result()
         running[index] = mask, workers.submit(tasks.inspect_page, page, earlier, *options)
     pages = []

@@ -1,13 +1,14 @@
 """The forgery network over a whole page, in overlapping tiles on the JPEG grid."""
 
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
 
 from scanproof.networks import runner
 from scanproof.networks.weights import Network
-from scanproof.pixels import Array, Rect
+from scanproof.pixels import Array, Mask, Rect
+from scanproof.tampering.outcomes import AS_SHIPPED, Engine
 from scanproof.tampering.traces import NETWORK_STRIDE_PX, NetworkInput, Traces
 
 CELL_PX = 4
@@ -16,22 +17,32 @@ _TILE_PX, _OVERLAP_PX = 512, 64
 _FLAT = 2  # grey levels; a tile with no more range than this holds neither print nor grain
 
 
-def logits(traces: Traces, model: Path | None = None) -> Array:
-    """For each cell of CELL_PX. Tiles fade into each other, so no seam shows."""
+def logits(traces: Traces, engine: Engine = AS_SHIPPED, desk: Mask | None = None) -> Array:
+    """For each cell of CELL_PX. Tiles fade into each other, so no seam shows.
+
+    Tiles that lie wholly on `desk`, which is a mask of any size, are skipped.
+    """
+
+    def answer(tile: Rect) -> Array:
+        cells = tile.scaled(1 / CELL_PX)
+        is_desk = desk is not None and desk[tile.scaled(len(desk) / height).grown(1).window].all()
+        if is_desk or np.ptp(traces.luminance[tile.window]) <= _FLAT:
+            return np.array(NOTHING, np.float32)
+        inputs = {name: array[None] for name, array in page.window(tile).items()}
+        output: Array = runner.run_named(engine.model or Network.FORGERY, inputs)[0, 0]
+        return np.asarray(cv2.resize(output, (cells.width, cells.height)))
+
     page, (height, width) = NetworkInput(traces), traces.luminance.shape
     rows, columns = _spans(height), _spans(width)
+    tiles = [Rect(left, top, right, bottom) for top, bottom in rows for left, right in columns]
     shape = rows[-1][1] // CELL_PX, columns[-1][1] // CELL_PX
     total, weight = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-    for tile in (Rect(left, top, right, bottom) for top, bottom in rows for left, right in columns):
-        cells = tile.scaled(1 / CELL_PX)
-        fade = np.outer(_fade(cells.height), _fade(cells.width))
-        weight[cells.window] += fade
-        if np.ptp(traces.luminance[tile.window]) <= _FLAT:
-            total[cells.window] += fade * NOTHING
-            continue
-        inputs = {name: array[None] for name, array in page.window(tile).items()}
-        answer = runner.run_named(model or Network.FORGERY, inputs)[0, 0]
-        total[cells.window] += fade * cv2.resize(answer, (cells.width, cells.height))
+    with ThreadPoolExecutor(engine.threads) as threads:
+        for tile, own in zip(tiles, threads.map(answer, tiles), strict=True):
+            cells = tile.scaled(1 / CELL_PX)
+            fade = np.outer(_fade(cells.height), _fade(cells.width))
+            weight[cells.window] += fade
+            total[cells.window] += fade * own
     return (total / weight)[: -(-height // CELL_PX), : -(-width // CELL_PX)]
 
 

@@ -6,6 +6,7 @@ that was never compressed. The ratio of the two needs no knowledge of the old ta
 to 1 everywhere if there was no earlier compression.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -23,6 +24,7 @@ _RANGES = (1, 6, 20, 60, 130)  # darkest to brightest pixel: blocks are compared
 _KINDS = 2 * (len(_RANGES) + 1)  # each with and without clipped pixels, which blur the comb
 _PSEUDO_COUNT = 2.0  # keeps thinly filled bins from saying anything
 _MOST_A_COEFFICIENT = 2.5  # log ratio; neighbouring coefficients fail together
+_BLOCKS_AT_ONCE = 8000  # so that a large page is worked through in the cache
 _GRID_SAMPLE = 400
 _GRID_STANDS_OUT = 4.5  # robust deviations; the best of 63 offsets reaches about 3.5 by chance
 
@@ -44,28 +46,34 @@ class History:
 
 
 def history_of(luminance: Grey, stored: Quantised) -> History:
-    own = blocks(luminance)
-    rows, columns, _ = own.shape
     own_kinds = _kinds(luminance, (0, 0))
     other = _other_grid(luminance, own_kinds)
     x, y = other or (0, 0)
     never = (_far_from(x), _far_from(y))
-    uncompressed = spectra(blocks(luminance, never), _FREQUENCIES)
-    uncompressed_kinds = _kinds(luminance, never)
-
-    flat = stored.coefficients.reshape(rows, columns, -1)
+    uncompressed, uncompressed_kinds = _spectra_on(luminance, never), _kinds(luminance, never)
+    flat = stored.coefficients.reshape(*own_kinds.shape, -1)
     steps = stored.table.ravel()[_FREQUENCIES].astype(np.float32)
     own_grid = _weighed(
-        _cells(flat[..., _FREQUENCIES], own_kinds), _cells(uncompressed / steps, uncompressed_kinds)
+        _cells((band[..., _FREQUENCIES] for band in _bands(flat)), own_kinds),
+        _cells((band / steps for band in uncompressed), uncompressed_kinds),
     )
     other_grid = None
     if other:
-        seen = spectra(blocks(luminance, other), _FREQUENCIES)
         shifted = _weighed(
-            _cells(seen, _kinds(luminance, other)), _cells(uncompressed, uncompressed_kinds)
+            _cells(_spectra_on(luminance, other), _kinds(luminance, other)),
+            _cells(uncompressed, uncompressed_kinds),
         )
         other_grid = GridEvidence(*(_on_own_grid(part, other) for part in vars(shifted).values()))
     return History(own_grid, other_grid, _brightness(flat[..., 0]))
+
+
+def _bands(of_blocks: Array) -> list[Array]:
+    rows = _BLOCKS_AT_ONCE // of_blocks.shape[1] + 1
+    return [of_blocks[top : top + rows] for top in range(0, len(of_blocks), rows)]
+
+
+def _spectra_on(luminance: Grey, offset: tuple[int, int]) -> list[Array]:
+    return [spectra(band, _FREQUENCIES) for band in _bands(blocks(luminance, offset))]
 
 
 def _kinds(luminance: Grey, offset: tuple[int, int]) -> Array:
@@ -80,27 +88,32 @@ def _kinds(luminance: Grey, offset: tuple[int, int]) -> Array:
     return np.asarray(2 * np.searchsorted(_RANGES, brightest - darkest, "right") + is_clipped)
 
 
-def _cells(coefficients: Array, kinds: Array) -> Array:
-    """Each coefficient's place in the histograms [kind, frequency, magnitude]."""
-    cells = np.minimum(np.abs(coefficients) + np.float32(0.5), _BINS - 1).astype(np.int32)
-    cells += np.arange(len(_FREQUENCIES), dtype=np.int32) * _BINS
-    cells += (kinds * len(_FREQUENCIES) * _BINS).astype(np.int32)[..., None]
-    return np.asarray(cells)
+def _cells(bands: Iterable[Array], kinds: Array) -> Iterator[Array]:
+    """Each coefficient's place in the histograms [kind, frequency, magnitude], band by band."""
+    for coefficients, own_kinds in zip(bands, _bands(kinds), strict=True):
+        cells = np.minimum(np.abs(coefficients) + np.float32(0.5), _BINS - 1).astype(np.int32)
+        cells += np.arange(len(_FREQUENCIES), dtype=np.int32) * _BINS
+        cells += (own_kinds * len(_FREQUENCIES) * _BINS).astype(np.int32)[..., None]
+        yield cells
 
 
-def _weighed(seen: Array, uncompressed: Array) -> GridEvidence:
-    shape = (_KINDS, len(_FREQUENCIES), _BINS)
-    untouched, edited = (
-        np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape).astype(np.float32)
-        for cells in (seen, uncompressed)
-    )
+def _histograms(bands: Iterable[Array]) -> Array:
+    counts = np.zeros((_KINDS, len(_FREQUENCIES), _BINS), np.float32)
+    for cells in bands:
+        counts += np.bincount(cells.ravel(), minlength=counts.size).reshape(counts.shape)
+    return counts
+
+
+def _weighed(seen: Iterable[Array], uncompressed: Iterable[Array]) -> GridEvidence:
+    seen = list(seen)
+    untouched, edited = _histograms(seen), _histograms(uncompressed)
     totals = untouched.sum(2, keepdims=True)
     shares = edited / np.maximum(edited.sum(2, keepdims=True), 1)
     ratios = np.log((shares * totals + _PSEUDO_COUNT) / (untouched + _PSEUDO_COUNT))
     ratios = ratios.clip(-_MOST_A_COEFFICIENT, _MOST_A_COEFFICIENT)
-    bands = np.eye(2, dtype=np.float32)[(np.arange(len(_FREQUENCIES)) >= _LOW).astype(int)]
-    low, high = np.moveaxis(ratios.ravel().take(seen) @ bands, 2, 0)
-    kinds = seen[..., 0] // (len(_FREQUENCIES) * _BINS)
+    halves = np.eye(2, dtype=np.float32)[(np.arange(len(_FREQUENCIES)) >= _LOW).astype(int)]
+    low, high = np.moveaxis(np.vstack([ratios.ravel().take(band) @ halves for band in seen]), 2, 0)
+    kinds = np.vstack([band[..., 0] for band in seen]) // (len(_FREQUENCIES) * _BINS)
     return GridEvidence(low, high, (shares * ratios).sum((1, 2))[kinds])
 
 

@@ -1,10 +1,22 @@
-"""What workers send back from a page. Plain data, so the parent need not import image libraries."""
+"""What goes to workers and back. Plain data, so the parent need not import image libraries."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from scanproof.boxes import Fractions
 from scanproof.documents.source import Page
 from scanproof.verdicts import Kind
+
+
+@dataclass(frozen=True)
+class Engine:
+    """How the network is run."""
+
+    model: Path | None = None  # in place of the shipped one
+    threads: int = 1
+
+
+AS_SHIPPED = Engine()
 
 
 @dataclass(frozen=True)

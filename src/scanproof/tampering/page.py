@@ -18,7 +18,7 @@ from scanproof.layout.sizing import sheet_sized
 from scanproof.outputs import replacing
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.tampering import pictures, structure
-from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.outcomes import Clue, Engine, Examination
 from scanproof.tampering.structure import overlays
 from scanproof.tampering.structure.sheet import Sheet
 
@@ -32,15 +32,15 @@ Maps = list[tuple[Grey, Array]]  # of stored pictures, each with its transform t
 def inspect_page(
     page: Page,
     earlier: list[tuple[Source, int]],
-    model: Path | None,
+    engine: Engine,
     mask: Path | None,
     with_heat_map: bool,
 ) -> Examination:
     found = Examination()
     if format_of(page.source.path) is Format.PDF:
-        size, maps = _pdf_page(page, earlier, model, found)
+        size, maps = _pdf_page(page, earlier, engine, found)
     else:
-        size, maps = _image_page(page, model, found)
+        size, maps = _image_page(page, engine, found)
     found.clues = _merged(found.clues)
     found.score = max([found.score, *(clue.score for clue in found.clues)])
     found.applied = list(dict.fromkeys(found.applied))
@@ -55,7 +55,7 @@ def inspect_page(
     return found
 
 
-def _image_page(page: Page, model: Path | None, found: Examination) -> tuple[tuple[int, int], Maps]:
+def _image_page(page: Page, engine: Engine, found: Examination) -> tuple[tuple[int, int], Maps]:
     picture = stored.of_image_file(page)
     found.not_applied |= dict.fromkeys(structure.CHECKS, "The file is not a PDF.")
     if picture.software:
@@ -64,11 +64,11 @@ def _image_page(page: Page, model: Path | None, found: Examination) -> tuple[tup
         )
     height, width = picture.picture.shape[:2]
     size = (width, height) if picture.to_page[0, 0] else (height, width)
-    return size, _examined(picture, model, found)
+    return size, _examined(picture, engine, found)
 
 
 def _pdf_page(
-    page: Page, earlier: list[tuple[Source, int]], model: Path | None, found: Examination
+    page: Page, earlier: list[tuple[Source, int]], engine: Engine, found: Examination
 ) -> tuple[tuple[int, int], Maps]:
     maps: Maps = []
     with pdf.opened_page(page) as loaded:
@@ -81,7 +81,7 @@ def _pdf_page(
             if _is_typeset(sheet) and not overlays.printed_words(_grey(picture)):
                 found.notes.append("Backgrounds and pictures without print were not checked.")
             else:
-                maps += _examined(picture, model, found)
+                maps += _examined(picture, engine, found)
         small = [clipped(p.box) for p in sheet.pictures if p not in sheet.examinable_pictures]
         if sum(map(area, small)) > 0.3 and not found.unchecked:
             pictures.leave_unchecked(found, around(small), "The scan is stored in thin strips.")
@@ -103,8 +103,8 @@ def _grey(picture: stored.StoredPicture) -> Grey:
     return picture.picture if picture.picture.ndim == 2 else picture.picture[..., 1].copy()
 
 
-def _examined(picture: stored.StoredPicture, model: Path | None, found: Examination) -> Maps:
-    shown = pictures.examine(picture, model, found)
+def _examined(picture: stored.StoredPicture, engine: Engine, found: Examination) -> Maps:
+    shown = pictures.examine(picture, engine, found)
     grey = _grey(picture)
     step = max(int(math.sqrt(grey.size / 1e6)), 1)
     is_faint = np.percentile(grey[::step, ::step], 1) > 150  # spares most pages the real test

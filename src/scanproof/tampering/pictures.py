@@ -1,17 +1,17 @@
 """The checks of one stored picture: from its pixels to clues and a map."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 
+from scanproof import limits
 from scanproof.boxes import WHOLE_PAGE, Fractions, clipped
 from scanproof.documents.pdf_objects import mapped
 from scanproof.documents.stored import StoredPicture
+from scanproof.layout.flattening import desk_around
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.tampering import heat, weighing
 from scanproof.tampering.clones import compression_noise
-from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.outcomes import Clue, Engine, Examination
 from scanproof.tampering.places import Place, survey
 from scanproof.tampering.traces import Traces
 from scanproof.verdicts import Kind
@@ -24,13 +24,15 @@ _DRAWN = "A screenshot or an export has no grain, so an edit leaves no trace. As
 _NAMED_FROM_HISTORY, _NAMED_FROM_CLASSIFIER = 25, 1.0
 
 
-def examine(stored: StoredPicture, model: Path | None, found: Examination) -> Grey | None:
+def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey | None:
     """Adds to `found`. The map is of the stored picture, and above 127 just inside the clues."""
     if obstacle := _obstacle(stored):
         leave_unchecked(found, clipped(mapped(stored.to_page, WHOLE_PAGE)), obstacle)
         return None
     traces = Traces.of(stored.picture, stored.quantised)
-    page, calibration = survey(traces, model), weighing.shipped()
+    is_large = traces.luminance.size > limits.PAGE_PIXEL_BUDGET
+    desk = desk_around(traces.luminance) if is_large else None
+    page, calibration = survey(traces, engine, desk), weighing.shipped()
     is_drawn = page.clones is None and compression_noise(traces.stored.table) < _COARSE
     # All print on such a page looks typed in, so only a missing compression counts there.
     places = [p for p in page.places if not is_drawn or p.history > _NAMED_FROM_HISTORY]
@@ -58,6 +60,8 @@ def examine(stored: StoredPicture, model: Path | None, found: Examination) -> Gr
         skipped[Kind.JPEG_HISTORY] = "No earlier JPEG compression shows."
     found.not_applied |= skipped
     found.applied += [check for check in CHECKS if check not in skipped]
+    if desk is not None and desk.any():
+        found.notes.append("The network did not look at the desk around the sheet.")
     if stored.is_reduced:
         found.notes.append("The picture is very large and was reduced, which weakens every check.")
     return shown

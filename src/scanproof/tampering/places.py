@@ -1,17 +1,17 @@
 """The places on a picture that any detector points at, each measured by all of them."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from scanproof.documents.jpeg import BLOCK_PX
 from scanproof.layout.glyphs import components
-from scanproof.pixels import Array, Rect
+from scanproof.pixels import Array, Mask, Rect
 from scanproof.tampering import altered_text, heat
 from scanproof.tampering.clones import Clone, find_clones
 from scanproof.tampering.history import History
+from scanproof.tampering.outcomes import AS_SHIPPED, Engine
 from scanproof.tampering.traces import Traces
 
 _MOST_PLACES = 30
@@ -43,8 +43,8 @@ class Survey:
     has_history: bool
 
 
-def survey(traces: Traces, model: Path | None = None) -> Survey:
-    logits = heat.logits(traces, model)
+def survey(traces: Traces, engine: Engine = AS_SHIPPED, desk: Mask | None = None) -> Survey:
+    logits = heat.logits(traces, engine, desk)
     smooth, lacking = cv2.blur(logits, (3, 3)), _lacking(traces.history)
     clones = find_clones(traces.luminance, traces.stored.table)
 

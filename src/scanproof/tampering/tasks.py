@@ -5,7 +5,7 @@ from pathlib import Path
 from scanproof.documents.formats import Format, format_of
 from scanproof.documents.source import Page, Source
 from scanproof.errors import ScanproofError
-from scanproof.tampering.outcomes import Examination
+from scanproof.tampering.outcomes import Engine, Examination
 
 
 def check_model(model: Path) -> None:
@@ -15,7 +15,7 @@ def check_model(model: Path) -> None:
     from scanproof.tampering.traces import Traces
 
     try:
-        heat.logits(Traces.of(np.eye(64, dtype=np.uint8) * 255, None), model)
+        heat.logits(Traces.of(np.eye(64, dtype=np.uint8) * 255, None), Engine(model))
     except Exception as error:  # ONNX Runtime's errors have no common base
         cause = f"{model} {'is not a forgery network' if model.is_file() else 'does not exist'}"
         raise ScanproofError(
@@ -42,10 +42,10 @@ def background(source: Source, scratch: Path) -> tuple[list[tuple[Source, int]],
 def inspect_page(
     page: Page,
     earlier: list[tuple[Source, int]],
-    model: Path | None,
+    engine: Engine,
     mask: Path | None,
     with_heat_map: bool,
 ) -> Examination:
     from scanproof.tampering.page import inspect_page
 
-    return inspect_page(page, earlier, model, mask, with_heat_map)
+    return inspect_page(page, earlier, engine, mask, with_heat_map)

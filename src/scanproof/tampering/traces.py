@@ -15,6 +15,7 @@ LARGEST_COEFFICIENT = 20
 HISTORY_CHANNELS = 8
 NETWORK_STRIDE_PX = 32  # the sides of an input are multiples of this
 _GRAIN = np.arcsinh(np.arange(-2040, 2041, dtype=np.float32) / 8) / 2
+_TONES = np.arange(256, dtype=np.float32) / 64 - 3
 _NEIGHBOURS = np.array([[-1, -1, -1], [-1, 8, -1], [-1, -1, -1]], np.float32)
 
 
@@ -42,8 +43,9 @@ class NetworkInput:
 
     def __init__(self, traces: Traces) -> None:
         self._picture = traces.picture
-        magnitudes = np.abs(traces.stored.coefficients)
-        self._magnitudes = np.minimum(magnitudes, LARGEST_COEFFICIENT).astype(np.uint8)
+        stored = traces.stored.coefficients
+        magnitudes = cv2.convertScaleAbs(stored.reshape(len(stored), -1)).reshape(stored.shape)
+        self._magnitudes = np.minimum(magnitudes, LARGEST_COEFFICIENT, out=magnitudes)
         self._table = traces.stored.table.astype(np.float32)
         history = traces.history
         none = np.zeros_like(history.brightness)
@@ -57,13 +59,13 @@ class NetworkInput:
         in_blocks = Rect(*(edge // BLOCK_PX for edge in box))
         rgb = _cut(self._picture, box)
         # The pixel noise, magnified: flat fills and foreign grain differ by a grey level or two.
-        luminance = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
-        grain = _GRAIN[
-            np.asarray(cv2.filter2D(luminance, cv2.CV_16S, _NEIGHBOURS), np.int16) + 2040
-        ]
-        pixels = cv2.merge([rgb * np.float32(1 / 64) - 3, grain])
+        edges = cv2.filter2D(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), cv2.CV_16S, _NEIGHBOURS)
+        pixels = np.empty((4, box.height, box.width), np.float32)
+        _GRAIN.take(np.asarray(edges, np.int16) + 2040, out=pixels[3], mode="clip")
+        for plane, colour in zip(pixels, cv2.split(rgb), strict=False):
+            cv2.LUT(colour, _TONES, plane)
         return {
-            "pixels": pixels.transpose(2, 0, 1),
+            "pixels": pixels,
             "coefficients": _cut(self._magnitudes, in_blocks),
             "table": self._table,
             "history": _cut(self._history, in_blocks).transpose(2, 0, 1),

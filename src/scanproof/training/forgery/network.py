@@ -17,7 +17,8 @@ from scanproof.networks.forgery_options import Fusion, Size
 from scanproof.tampering.traces import HISTORY_CHANNELS, LARGEST_COEFFICIENT
 
 _HEAD_WIDTH = 16
-_ONE_HOT_WIDTH = LARGEST_COEFFICIENT + 2  # one spare, since bfloat16 kernels read channels in pairs
+_OFF_THE_PAGE = LARGEST_COEFFICIENT + 1
+_VALUES = _OFF_THE_PAGE + 1
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,8 @@ class _FrequencyHead(nn.Module):
         super().__init__()
         self.side = side = size.frequencies
         wide, narrow = size.coefficient_widths
-        self.one_hot = nn.Embedding.from_pretrained(torch.eye(_ONE_HOT_WIDTH))  # type: ignore[no-untyped-call]
         self.across_blocks = nn.Sequential(
-            nn.Conv2d(_ONE_HOT_WIDTH, wide, 3, padding=1),
+            nn.Conv2d(_VALUES, wide, 3, padding=1),
             nn.ReLU(inplace=True),
             nn.Conv2d(wide, narrow, 1),
         )
@@ -106,8 +106,8 @@ class _FrequencyHead(nn.Module):
         side, (count, rows, columns) = self.side, coefficients.shape[:3]
         # One plane for each frequency: a 3×3 convolution on these is the paper's with dilation 8.
         planes = coefficients[..., :side, :side].permute(0, 3, 4, 1, 2).reshape(-1, rows, columns)
-        features = self.across_blocks(self.one_hot(planes.long()).permute(0, 3, 1, 2))
-        features = features.reshape(count, side, side, -1, rows, columns).permute(0, 4, 5, 1, 2, 3)
+        features = self._across_blocks(planes).reshape(count, side, side, rows, columns, -1)
+        features = features.permute(0, 3, 4, 1, 2, 5)
         steps = table[:, None, None, :side, :side]
         embedded = 1 + self.table(torch.stack([steps.log() - 2, 2 / steps], dim=-1))
         position = self.position.to(features.dtype).expand(count, rows, columns, -1, -1, -1)
@@ -117,6 +117,24 @@ class _FrequencyHead(nn.Module):
         )
         tokens = self.blocks(joined.permute(0, 3, 1, 2)) + self.history(history)
         return self.refine(tokens)  # type: ignore[no-any-return]
+
+    def _across_blocks(self, planes: Tensor) -> Tensor:
+        """The layers on one-hot values, channels last. Looking up a row of three is far quicker."""
+        spread, _, reduce = (dict(layer.named_parameters()) for layer in self.across_blocks)
+        kernel = functional.pad(spread["weight"].permute(2, 3, 1, 0)[:, :, :-1], (0, 0, 0, 1))
+        padded = functional.pad(planes.int(), (1, 1, 1, 1), value=_OFF_THE_PAGE)
+        triples = (padded[..., :-2] * _VALUES + padded[..., 1:-1]) * _VALUES + padded[..., 2:]
+        above, level, below = (
+            functional.embedding(
+                rows,
+                (left[:, None, None] + middle[:, None] + right + spread["bias"] / 3).flatten(0, 2),
+            )
+            for (left, middle, right), rows in zip(
+                kernel, (triples[:, :-2], triples[:, 1:-1], triples[:, 2:]), strict=True
+            )
+        )
+        wide = (above + level + below).relu()
+        return functional.linear(wide.flatten(0, 2), reduce["weight"].flatten(1), reduce["bias"])
 
 
 class _LinearAttention(nn.Module):
@@ -132,13 +150,20 @@ class _LinearAttention(nn.Module):
         self.same_head = nn.Buffer((heads[:, None] == heads).float(), persistent=False)
 
     def forward(self, asking: Tensor, answering: Tensor) -> Tensor:
-        count, width, rows, columns = asking.shape
-        own, other = (part.permute(0, 2, 3, 1).flatten(1, 2) for part in (asking, answering))
-        query, key = self.query(own).relu(), self.key(other).relu()
-        summary = key.transpose(1, 2) @ self.value(other) / other.shape[1] * self.same_head
-        weight = key.mean(1)[..., None] * self.same_head
-        answer = self.out(query @ summary / (query @ weight + 0.01))
-        return asking + answer.reshape(count, rows, columns, width).permute(0, 3, 1, 2)  # type: ignore[no-any-return]
+        """The values and the output are linear, so they are applied to the small summary."""
+        query, key = _projected(self.query, asking), _projected(self.key, answering)
+        others = answering.flatten(2)
+        mean_key = key.mean(2, keepdim=True)
+        summary = key @ others.transpose(1, 2) / others.shape[2] @ self.value.weight.T
+        summary = (summary + mean_key * self.value.bias) * self.same_head
+        weight = mean_key.transpose(1, 2) * self.same_head
+        answer = self.out.weight @ summary.transpose(1, 2) @ (query / (weight @ query + 0.01))
+        return asking + answer.view_as(asking) + self.out.bias[:, None, None]
+
+
+def _projected(layer: nn.Linear, features: Tensor) -> Tensor:
+    """[image, channel, place], after a ReLU. A convolution spares turning the channels last."""
+    return functional.conv2d(features, layer.weight[..., None, None], layer.bias).relu().flatten(2)
 
 
 class _TransformerBlock(nn.Module):
