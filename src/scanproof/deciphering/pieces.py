@@ -16,7 +16,7 @@ from scanproof.documents.jbig2.reader import Jbig2Error
 from scanproof.documents.jbig2.text_regions import Placed
 from scanproof.documents.pdf_objects import painted_on
 from scanproof.documents.source import Page
-from scanproof.layout.flattening import flattened
+from scanproof.layout.flattening import Flat, flattened
 from scanproof.layout.ink import is_bilevel, square
 from scanproof.pixels import Array, Grey, Mask, Rect
 
@@ -54,14 +54,15 @@ class Pieces(NamedTuple):
         return Pieces.of(placed)
 
 
-def pieces_of(page: Page, picture: Grey | None = None, share: float = GENEROUS) -> Pieces:
-    """`picture` saves drawing the page again."""
+def flat_picture(page: Page) -> tuple[Flat, tuple[int, ...]]:
+    """With the shape of the page that it was made from."""
+    picture = reading.render(page, pixels=DRAWN_PIXELS)
+    return flattened(picture), picture.shape
+
+
+def pieces_of(page: Page, picture: Grey, share: float = GENEROUS) -> Pieces:
     stored = _jbig2_symbols(page) if format_of(page.source.path) is Format.PDF else None
-    if stored:
-        return Pieces.of(stored)
-    if picture is None:
-        picture = flattened(reading.render(page, pixels=DRAWN_PIXELS)).picture
-    return components_of(picture, share)
+    return Pieces.of(stored) if stored else components_of(picture, share)
 
 
 def components_of(page: Grey, share: float = GENEROUS) -> Pieces:

@@ -6,11 +6,9 @@ import numpy as np
 
 from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
 from scanproof.deciphering import pieces, skimming
-from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.duplicates.outcomes import Fingerprint
 from scanproof.layout.blankness import is_blank
-from scanproof.layout.flattening import Flat, flattened
 from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Array, Grey, Points
 
@@ -22,14 +20,8 @@ _FEWEST_LETTERS = 25
 _USUAL_LETTER = 1 / 130  # of the side of a square as large as the page
 
 
-def flat_picture(page: Page) -> tuple[Flat, tuple[int, ...]]:
-    """With the shape of the page that it was made from."""
-    picture = reading.render(page, pixels=pieces.DRAWN_PIXELS)
-    return flattened(picture), picture.shape
-
-
 def fingerprint(page: Page) -> Fingerprint:
-    picture = flat_picture(page)[0].picture
+    picture = pieces.flat_picture(page)[0].picture
     held = pieces.pieces_of(page, picture)
     letter_px = _letter_height(held.boxes)
     read = skimming.skimmed(held)

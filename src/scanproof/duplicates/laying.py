@@ -18,8 +18,8 @@ from scanproof.comparison.warp import (
     outline_on_original,
     projected,
 )
+from scanproof.deciphering.pieces import flat_picture
 from scanproof.documents.source import Page
-from scanproof.duplicates.fingerprints import flat_picture
 from scanproof.layout.ink import extended, paper_level, resized, square
 from scanproof.layout.landmarks import quick_landmarks
 from scanproof.pixels import Array, Grey, Mask, Points, Rect

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from scanproof.duplicates.collection import Member
+from scanproof.duplicates.collection import Leaf, Member
 from scanproof.duplicates.matching import Pair, partners_among
 from scanproof.duplicates.outcomes import MOSTLY, SAME_TEXT, PageMatch
 from scanproof.pixels import Mask
