@@ -80,7 +80,8 @@ def make_scans(work, number, page):
 
 def words_on(path):
     cv2.setNumThreads(1)
-    return skimming.skimmed(pieces.pieces_of(Page(Source(path.name, path), 0)))
+    page = Page(Source(path.name, path), 0)
+    return skimming.skimmed(pieces.pieces_of(page, pieces.flat_picture(page)[0].picture))
 
 
 def first_ranks(strings, terms, scans, kind):

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from paper import LEASE_PDF, saved, scans
+from periods import NEW, OLD, specimen, table
 
 import scanproof
 from scanproof.workers import Workers
@@ -49,3 +50,16 @@ def run(tmp_path):
         )
 
     return command_line
+
+
+@pytest.fixture(scope="session")
+def dated(tmp_path_factory):
+    rows = [(saved(specimen(OLD, n), "PNG"), 1900 + 2 * n) for n in range(5)]
+    rows += [(saved(specimen(NEW, n), "PNG"), 1980 + 2 * n) for n in range(5, 10)]
+    return table(tmp_path_factory.mktemp("dated"), "year", rows)
+
+
+@pytest.fixture(scope="session")
+def model(dated):
+    scanproof.AgeModel.fit(dated).save(dated.with_name("model"))
+    return dated.with_name("model")

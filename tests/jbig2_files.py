@@ -78,3 +78,8 @@ def file(size, bitmaps, places):
             segment(3, 49, b""),
         ]
     )
+
+
+def of_page(ink):
+    """The whole page as one symbol."""
+    return file(ink.shape[::-1], [ink.astype(np.uint8)], [(0, 0, 0)])

@@ -1,56 +1,21 @@
 import json
-from dataclasses import replace
 from functools import cache
 
 import cv2
 import numpy as np
 import pytest
 from paper import LONG_PDF, pages, rng, saved
+from periods import NEW, OLD, scanned, specimen, table
 from skimage.feature import local_binary_pattern
 
 import scanproof
 from scanproof import AgeModel, ScanproofError
 from scanproof.age.labels import read_labels
 from scanproof.age.patterns import local_binary_patterns
-from scanproof.simulation import captures
 from scanproof.simulation.contracts import random_contract
 from scanproof.simulation.invoices import invoice
 from scanproof.simulation.printer import Printer
 from scanproof.simulation.sensor import Sensor
-
-OLD, NEW = "Times-Roman", "Helvetica"
-
-
-def scanned(page, seed=0, printer=None, sensor=None):
-    return captures.scanned(captures.printed(page, rng(seed), printer), rng(seed), sensor)
-
-
-@cache
-def specimen(font, seed):
-    lease = replace(random_contract(rng(seed), 3, passages=3), font=font, size_pt=11 + seed % 3)
-    return scanned(pages(lease.typeset())[0][300:1500], seed, Printer(spread_px=0.1 * (seed % 4)))
-
-
-def table(folder, column, rows):
-    lines = [f"file,{column}"]
-    for number, (data, value) in enumerate(rows):
-        (folder / f"{number}.img").write_bytes(data)
-        lines.append(f"{number}.img,{value}")
-    (folder / "labels.csv").write_text("\n".join(lines))
-    return folder / "labels.csv"
-
-
-@pytest.fixture(scope="module")
-def dated(tmp_path_factory):
-    rows = [(saved(specimen(OLD, n), "PNG"), 1900 + 2 * n) for n in range(5)]
-    rows += [(saved(specimen(NEW, n), "PNG"), 1980 + 2 * n) for n in range(5, 10)]
-    return table(tmp_path_factory.mktemp("dated"), "year", rows)
-
-
-@pytest.fixture(scope="module")
-def model(dated):
-    AgeModel.fit(dated).save(dated.with_name("model"))
-    return dated.with_name("model")
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 import cv2
+import jbig2_files
 import numpy as np
 import pypdf
 import pytest
@@ -216,3 +217,12 @@ def test_the_command_line_and_its_reports(run, tmp_path):
     assert (done.returncode, "Group 1: 2 documents" in done.stdout) == (1, True)
     assert len(pypdf.PdfReader(tmp_path / "report.pdf").pages[0].images) >= 2
     assert run("duplicates", "lease.pdf").returncode == 0
+
+
+def test_a_jbig2_page_that_differs_gets_a_note(find):
+    first, second = (scanned(pdf) < 150 for pdf in (LEASE_PDF, reworded(LEASE, "3,850", "8,850")))
+    pair = only_pair(find(~first, jbig2_files.of_page(second)))
+    assert (pair.relation, any("swap look-alike" in note for note in pair.notes)) == (
+        "version",
+        True,
+    )

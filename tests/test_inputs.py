@@ -1,6 +1,5 @@
-"""Files as people save them give the result of a clean one, and bad files give a clear error."""
+"""Reading files: pages, passwords, and a clear error for a bad one."""
 
-import io
 import struct
 import zlib
 
@@ -8,72 +7,18 @@ import cv2
 import numpy as np
 import pikepdf
 import pytest
+from forms import edited_pdf, fax
 from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, rng, saved, scans
 from PIL import Image
 
 from scanproof import ScanproofError
-from scanproof.simulation import captures
 
 FORGED = scans(reworded(LEASE, "3,850", "8,850"))[0]
 SMALL = Image.fromarray(cv2.resize(FORGED, (1700, 2200), interpolation=cv2.INTER_AREA))
 
 
-def exif(orientation):
-    tags = Image.Exif()
-    tags[0x0112] = orientation
-    return tags
-
-
-def edited_pdf(pdf, edit=lambda document: None, **options):
-    output = io.BytesIO()
-    with pikepdf.open(io.BytesIO(pdf)) as document:
-        edit(document)
-        document.save(output, **options)
-    return output.getvalue()
-
-
-def ink_as_alpha():
-    black = Image.new("L", SMALL.size)
-    return Image.merge("LA", [black, SMALL.point(lambda grey: 255 - grey)])
-
-
-def fax():
-    lines = cv2.resize(FORGED, (1734, 1078), interpolation=cv2.INTER_AREA)
-    return saved(Image.fromarray(lines > 170), "TIFF", compression="group3", dpi=(204, 98))
-
-
-FORMS = {
-    "WebP": lambda: saved(SMALL, "WEBP", method=0),
-    "BMP": lambda: saved(SMALL, "BMP"),
-    "JPEG 2000": lambda: saved(SMALL, "JPEG2000", quality_layers=[10]),
-    "CMYK": lambda: saved(SMALL.convert("CMYK"), "JPEG"),
-    "palette": lambda: saved(SMALL.quantize(16), "PNG"),
-    "16-bit": lambda: saved(np.asarray(SMALL, np.uint16) * 257, "TIFF"),
-    "alpha": lambda: saved(ink_as_alpha(), "PNG"),
-    "group 4": lambda: saved(FORGED > 150, "TIFF", compression="group4"),
-    "false dpi": lambda: saved(SMALL, "JPEG", dpi=(1, 1)),
-    "orientation 0": lambda: saved(SMALL, "JPEG", exif=exif(0)),
-    "orientation 6": lambda: saved(SMALL.rotate(90, expand=True), "JPEG", exif=exif(6)),
-    "MPO": lambda: saved(SMALL, "MPO", save_all=True, append_images=[SMALL.reduce(8)]),
-    "a point a pixel": lambda: saved(SMALL, "PDF", resolution=72),
-    "empty password": lambda: edited_pdf(
-        captures.as_pdf([FORGED]), encryption=pikepdf.Encryption(owner="owner")
-    ),
-    "file object": lambda: io.BytesIO(saved(SMALL, "JPEG")),
-    "Pillow image": lambda: SMALL,
-}
-
-
-@pytest.mark.parametrize("form", FORMS)
-def test_every_form_gives_the_same_finding(compare, form):
-    clean = compare(LEASE_PDF, FORGED).findings[0]
-    (page,) = compare(LEASE_PDF, FORMS[form]()).pages
-    (finding,) = page.findings
-    assert finding.box == pytest.approx(clean.box, abs=0.004)
-
-
-def test_a_fax_is_stretched_back_and_shows_the_digit(compare):
-    changes = [f for f in compare(LEASE_PDF, fax()).findings if f.kind != "unchecked"]
+def test_a_fax_is_stretched_back_and_shows_only_the_digit(compare):
+    changes = [f for f in compare(LEASE_PDF, fax(FORGED)).findings if f.kind != "unchecked"]
     assert [finding.original_text for finding in changes] == ["$3,850.00"]
 
 

@@ -187,3 +187,19 @@ def test_a_folder_is_sorted_by_its_evidence(run, tmp_path):
     assert (done.returncode, json.loads(done.stdout)["pages"][0]["mask"]) == (1, None)
     assert run("inspect", "claims", "--csv", "claims/a.jpg").returncode == 2
     assert Image.open(tmp_path / "claims/a.jpg").format == "JPEG"
+
+
+def test_in_a_large_photo_the_desk_is_skipped_and_the_sheet_is_not(checker):
+    desk = rng().normal(70, 3, (4200, 4000)).astype(np.uint8)
+    desk[800:3400, 800:3200] = scans(LEASE_PDF)[0][:2600, :2400]
+    desk[1200:2200, 1056:2256] = retyped()
+    result = checker.inspect(saved(desk, "JPEG", quality=90))
+    edit = np.divide(word(3).shifted(1056, 1200), (4000, 4200) * 2)
+    assert any(overlap(finding.box, edit) for finding in result.findings)
+    assert any("desk" in note for note in result.pages[0].notes)
+
+
+def test_a_punch_hole_is_no_edit_but_a_disc_in_the_text_is(checker):
+    for x, verdict in ((80, "nothing-found"), (600, "suspect")):
+        page = cv2.circle(receipt().copy(), (x, 560), 34, 20, -1, cv2.LINE_AA)
+        assert checker.inspect(saved(page, "JPEG", quality=90)).verdict == verdict

@@ -27,7 +27,7 @@ def regions(file):
 
 def test_symbols_come_with_their_places_and_agree_with_pdfium(tmp_path):
     (page,) = reading.open_document(as_source(FILE, tmp_path), tmp_path).pages
-    pieces = pieces_of(page)
+    pieces = pieces_of(page, reading.render(page))
     assert pieces.boxes[:, :2].tolist() == [list(place[1:]) for place in PLACES]
     assert np.array_equal(pieces.pixels[slice(*pieces.starts[1:3])], SMALL[0].ravel())
     assert np.array_equal(reading.render(page, pixels=1) < 128, regions(FILE)[0].drawn())

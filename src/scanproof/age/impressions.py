@@ -30,7 +30,7 @@ class Impression:
 
 def impression(page: Page) -> Impression | None:
     """None if the page has next to no print."""
-    picture = reading.render(page, pixels=pieces.DRAWN_PIXELS)
+    picture = reading.render_as_scanned(page, pieces.DRAWN_PIXELS)
     laid_out = upright(_letters(picture))
     if laid_out.turns:
         picture = np.ascontiguousarray(np.rot90(picture, laid_out.turns))

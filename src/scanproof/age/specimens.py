@@ -34,7 +34,7 @@ class Specimen:
 
 def specimen(page: Page) -> Specimen | None:
     """None if it has too little text, or too small."""
-    picture = reading.render(page, pixels=pieces.DRAWN_PIXELS)
+    picture = reading.render_as_scanned(page, pieces.DRAWN_PIXELS)
     turns, held, *_ = upright(pieces.components_of(picture))
     x_height = x_height_of(held.boxes)
     if x_height is None or x_height < _SMALLEST_X_HEIGHT_PX:

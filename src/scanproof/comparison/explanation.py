@@ -1,12 +1,12 @@
 """What the PDFs' own text and form fields add to a difference that was seen in the pixels."""
 
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import cached_property
 
 from scanproof.comparison.differences import Difference
 from scanproof.documents import reading
-from scanproof.documents.pdf_content import Character, FormField
+from scanproof.documents.pdf_content import Character, FormField, is_standard_font
 from scanproof.documents.source import Page
 from scanproof.documents.words import joined
 from scanproof.pixels import Rect
@@ -14,6 +14,7 @@ from scanproof.verdicts import Kind
 
 _LONGEST_QUOTE = 120
 _FEWEST_REPEATS = 3
+_BESIDE_PX = 14  # about a letter
 
 
 class Explainer:
@@ -31,7 +32,7 @@ class Explainer:
         if kind in (Kind.MARK, Kind.FILLED):
             return None
         found = self._at(box) or (
-            self._at(box.grown(14, 0), touching=True) if kind is Kind.ADDED else []
+            self._at(box.grown(_BESIDE_PX, 0), touching=True) if kind is Kind.ADDED else []
         )
         words = {character.word: "" for character in found}
         for _, character in self._characters:
@@ -67,12 +68,12 @@ class Explainer:
                 differences = [d for d in differences if d not in entries] + [entry]
         return differences
 
-    def with_fonts(self, differences: list[Difference]) -> list[Difference]:
-        """A letter that differs wherever it stands, in a font that we had to guess, is no edit."""
-        changes = [d for d in differences if d.kind in (Kind.REPLACED, Kind.ADDED, Kind.REMOVED)]
-        if not changes:
-            return differences
-        touched = {d: self._at(d.box, touching=d.kind is Kind.ADDED) for d in changes}
+    def guessed_fonts(self, changes: Mapping[Difference, Rect]) -> dict[Difference, str]:
+        """A letter that differs wherever it stands, in a font that we had to guess, is no edit.
+
+        Takes changes with their boxes on the original. Gives the font for those that it explains.
+        """
+        touched = {d: self._at(box, touching=d.kind is Kind.ADDED) for d, box in changes.items()}
         differing = Counter(
             (c.substituted_font, c.text) for c in {c for found in touched.values() for c in found}
         )
@@ -82,22 +83,21 @@ class Explainer:
             for letter, count in differing.items()
             if letter[0] and count >= max(_FEWEST_REPEATS, 0.6 * present[letter])
         }
-        letters_by_font = Counter(font for font, _ in systematic)
-        for change, found in touched.items():
-            fonts = [
-                c.substituted_font
-                for c in found
-                if letters_by_font[c.substituted_font] >= _FEWEST_REPEATS
+        unlike = {
+            font
+            for font, letters in Counter(font for font, _ in systematic).items()
+            if font and (letters >= _FEWEST_REPEATS or not is_standard_font(font))
+        }
+        return {
+            change: c.substituted_font
+            for change, found in touched.items()
+            for c in found or self._at(changes[change].grown(_BESIDE_PX, 0), touching=True)
+            if c.substituted_font
+            and (
+                c.substituted_font in unlike
                 or (len(found) == 1 and (c.substituted_font, c.text) in systematic)
-            ]
-            if fonts:
-                message = (
-                    f"The original does not embed the font {fonts[0]}, and the printer's differs "
-                    "from its stand-in. Export the original with its fonts embedded."
-                )
-                unchecked = replace(change, kind=Kind.UNCHECKED, message=message)
-                differences = [unchecked if d is change else d for d in differences]
-        return differences
+            )
+        }
 
     def _at(self, box: Rect, *, touching: bool = False) -> list[Character]:
         least = 0 if touching else 0.3

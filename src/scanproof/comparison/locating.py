@@ -13,9 +13,9 @@ from scanproof.comparison.outcomes import MESH_SIDE, Spot, Stray
 from scanproof.comparison.overlay import Overlay
 from scanproof.comparison.reflow.resetting import Resetting
 from scanproof.comparison.warp import Warp
-from scanproof.comparison.wording import described
+from scanproof.comparison.wording import described, not_embedded
 from scanproof.pixels import Rect
-from scanproof.verdicts import Kind
+from scanproof.verdicts import Kind, Verdict
 
 _IGNORED_SLACK_PX = 6
 
@@ -43,6 +43,20 @@ class Locator:
         offset, box = self._origin(difference)
         regions = (self.pair.page.part(region).grown(_IGNORED_SLACK_PX) for region in self.ignored)
         return not offset and any(box.within(region) == box for region in regions)
+
+    def excused_by_fonts(self, differences: list[Difference]) -> dict[Difference, Difference]:
+        """For each that a stand-in font explains, the `unchecked` that takes its place."""
+        origins = {d: self._origin(d) for d in differences if d.kind.verdict is Verdict.CHANGED}
+        changes = {
+            d: box
+            for d, (offset, box) in origins.items()
+            if not offset and d.kind is not Kind.OVERWRITTEN
+        }
+        fonts = self.explainer(0).guessed_fonts(changes) if changes else {}
+        return {
+            change: replace(change, kind=Kind.UNCHECKED, message=not_embedded(font))
+            for change, font in fonts.items()
+        }
 
     def spot(self, difference: Difference) -> Spot:
         offset, box = self._origin(difference)

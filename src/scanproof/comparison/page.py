@@ -77,8 +77,9 @@ def _outcome(
     absent = resetting.absent if resetting else []
     notes = [_REFLOW_NOTE] if resetting and resetting.has_flowed else []
     if differences:
-        explainer = locator.explainer(0)
-        differences = explainer.with_fonts(explainer.with_fields(differences, scan_page))
+        differences = locator.explainer(0).with_fields(differences, scan_page)
+        excused = locator.excused_by_fonts(differences + absent)
+        differences, absent = ([excused.get(d, d) for d in own] for own in (differences, absent))
         differences = merged(differences, _are_one_unchecked_part)
         is_changed = any(d.kind.verdict is Verdict.CHANGED for d in differences)
         if is_changed and reading.content(scan_page).has_jbig2:

@@ -24,3 +24,10 @@ def described(kind: Kind, quote: str | None, message: str = "") -> str:
         )
     plain, quoting = _PLAIN_AND_QUOTING[kind]
     return quoting.format(quote) if quote else plain
+
+
+def not_embedded(font: str, owner: str = "The original") -> str:
+    return (
+        f"{owner} does not embed the font {font.rpartition('+')[2]}, and the printer's differs "
+        "from its stand-in. Export it again with its fonts embedded."
+    )

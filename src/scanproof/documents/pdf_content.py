@@ -4,6 +4,7 @@ This explains and quotes differences. Only pixels decide whether there are any.
 """
 
 import ctypes
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -39,6 +40,11 @@ class FormField:
 class Content:
     fields: tuple[FormField, ...] = ()
     has_jbig2: bool = False
+
+
+def is_standard_font(name: str) -> bool:
+    """PDFium's stand-ins for these are faithful copies."""
+    return bool(re.match(r"Arial(MT)?\b|Helvetica\b|Times|Courier|Symbol|ZapfDingbats", name))
 
 
 def read_content(page: Page) -> Content:

@@ -41,9 +41,14 @@ def open_document(source: Source, scratch: Path) -> Document:
 
 
 def render(page: Page, *, pixels: int = SHEET_PIXELS, colour: bool = False) -> Picture:
-    """The page as a viewer shows it. Scans keep their own size; drawn pages get `pixels`."""
+    """The page as a viewer shows it. Image files keep their size; PDFs get `pixels` or more."""
     (picture,) = render_each(page.source, [page.index], pixels=pixels, colour=colour)
     return picture
+
+
+def render_as_scanned(page: Page, pixels: int) -> Picture:
+    """As `render`, but a coarse scan in a PDF is not enlarged, which would change its edges."""
+    return render(page, pixels=SHEET_PIXELS // 4 if is_a_scan(page) else pixels)
 
 
 def render_each(

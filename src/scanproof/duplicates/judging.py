@@ -1,12 +1,15 @@
 """What two pages are to each other."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from scanproof.comparison.wording import JBIG2_NOTE
+from scanproof.comparison.wording import JBIG2_NOTE, not_embedded
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.duplicates import links
 from scanproof.duplicates.differences import Differences, differences
+from scanproof.duplicates.fonts import guessed_font
 from scanproof.duplicates.laying import LAID_OUT_ALIKE, LETTER_PX, Laid, Sheet, laid_together
 from scanproof.duplicates.outcomes import MOSTLY, Fingerprint, PageMatch
 from scanproof.pixels import Rect
@@ -42,6 +45,10 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
     if not laid.is_flat and found.sure and found.differing_letters < _PERHAPS_A_FOLD:
         laid = laid_together(first, second, guesses, unfold=True) or laid
         found = differences(laid, is_prose=is_prose)
+    guessed = len(found.sure) + len(found.doubtful) >= _FIELDS and guessed_font(pages)
+    # On a form it may as well be the data that differs, so there the font is only named.
+    if guessed and is_prose and by_text and by_text.relation is Relation.VERSION:
+        found = replace(found, sure=[], doubtful=found.sure + found.doubtful, differing_letters=0)
     relation = _relation(found, laid, by_text, is_prose)
     if relation is None:
         return by_text
@@ -53,6 +60,7 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
 
     is_legible = found.is_legible and min(own.letter_px for own in prints) >= _SMALLEST_LETTER_PX
     is_whole = not found.sure or laid.agreement >= _INTACT
+    obstacle = _PHOTO if not laid.is_flat else None if is_legible else _POOR
     may_be_swapped = found.sure and any(reading.content(page).has_jbig2 for page in pages)
     return PageMatch(
         relation=relation,
@@ -62,7 +70,7 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
         similarity=min(found.shares) * (1 - found.differing_letters) * (is_whole or laid.agreement),
         differences=tuple(map(located, found.sure[:_MOST_LISTED])),
         doubts=tuple(map(located, found.doubtful[:_MOST_LISTED])),
-        obstacle=_PHOTO if not laid.is_flat else None if is_legible else _POOR,
+        obstacle=not_embedded(guessed[1], guessed[0].source.name) if guessed else obstacle,
         note=JBIG2_NOTE if may_be_swapped else None,
     )
 

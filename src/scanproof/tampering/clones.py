@@ -6,6 +6,7 @@ in an editor differs from its source only by what later compression added to eac
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -27,6 +28,7 @@ _TOLERANCE = 2.2  # of the noise that compression explains
 _FEWEST_CORNERS = 3
 _EDGE = 12  # grey levels between neighbouring pixels
 _MACHINE_CLONES, _MACHINE_SHIFTS = 10, 18  # a forger makes fewer, and at one shift each
+_EXACT_SHARE = 0.005  # of the likest pairs; a small screenshot has more, and most scans less
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,16 @@ class Clone:
     rarity: float  # how far the page's ordinary repeats differ, over how far these do
 
 
-def find_clones(luminance: Grey, table: Array) -> list[Clone] | None:
-    """None if letters repeat anyway: in born-digital, JBIG2 and very coarsely compressed pages."""
+class Repeats(NamedTuple):
+    clones: list[Clone] | None  # None if letters repeat anyway, as under coarse compression
+    are_exact: bool  # many do, and more closely than two printings can: the page never was on paper
+
+
+def find_clones(luminance: Grey, table: Array) -> Repeats:
     soft = cv2.GaussianBlur(luminance, (5, 5), _BLUR_PX)
     points = _corners(soft)
     if len(points) < 2 * _FEWEST_CORNERS:
-        return []
+        return Repeats([], False)
     noise = compression_noise(table)
     pairs, distances = _nearest_pairs(soft, points)
     is_close = distances < _TOLERANCE * noise
@@ -58,7 +64,10 @@ def find_clones(luminance: Grey, table: Array) -> list[Clone] | None:
         if len(seeds) > 1
         for clone in _grown(soft, points, np.array(seeds), shift, noise, ordinary)
     ]
-    return None if len(clones) >= _MACHINE_CLONES and len(shifts) >= _MACHINE_SHIFTS else clones
+    if len(clones) < _MACHINE_CLONES or len(shifts) < _MACHINE_SHIFTS:
+        return Repeats(clones, False)
+    is_apart = np.ptp(points[pairs, 0], axis=1) > 0  # a dark border repeats itself down the page
+    return Repeats(None, bool(np.mean((distances < noise) & is_apart) > _EXACT_SHARE))
 
 
 def compression_noise(table: Array) -> float:

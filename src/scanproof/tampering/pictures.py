@@ -11,6 +11,7 @@ from scanproof.layout.flattening import desk_around
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.tampering import heat, weighing
 from scanproof.tampering.clones import compression_noise
+from scanproof.tampering.holes import is_a_punch_hole
 from scanproof.tampering.outcomes import Clue, Engine, Examination
 from scanproof.tampering.places import Place, survey
 from scanproof.tampering.traces import Traces
@@ -19,6 +20,7 @@ from scanproof.verdicts import Kind
 CHECKS = (Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE, Kind.JPEG_HISTORY)
 _FEWEST_GREYS = 17  # a fax or a posterised scan keeps no grain
 _SMALLEST_SIDE_PX = 128  # the network has seen nothing smaller
+_RIM_PX = 16  # where an encoder fills up its last blocks; nothing legible fits there
 _COARSE = 2.2  # grey levels of compression noise, as at quality 60
 _DRAWN = "A screenshot or an export has no grain, so an edit leaves no trace. Ask for the PDF."
 _NAMED_FROM_HISTORY, _NAMED_FROM_CLASSIFIER = 25, 1.0
@@ -33,7 +35,7 @@ def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey |
     is_large = traces.luminance.size > limits.PAGE_PIXEL_BUDGET
     desk = desk_around(traces.luminance) if is_large else None
     page, calibration = survey(traces, engine, desk), weighing.shipped()
-    is_drawn = page.clones is None and compression_noise(traces.stored.table) < _COARSE
+    is_drawn = page.repeats_exactly and compression_noise(traces.stored.table) < _COARSE
     # All print on such a page looks typed in, so only a missing compression counts there.
     places = [p for p in page.places if not is_drawn or p.history > _NAMED_FROM_HISTORY]
     shape = traces.luminance.shape
@@ -43,8 +45,14 @@ def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey |
     def on_page(box: Rect) -> Fractions:
         return clipped(mapped(stored.to_page, tuple(np.divide(box, shape[::-1] * 2).tolist())))
 
+    inside = Rect.of(shown).grown(-_RIM_PX)
     for place in places:
         score = calibration.score(weighing.measures(place, page))
+        if not place.box.overlaps(inside):
+            continue
+        if score >= calibration.suspect_from and is_a_punch_hole(traces.luminance, place.box):
+            found.notes.append("A round spot in the margin was taken for a punch hole.")
+            continue
         found.score = max(found.score, score)
         if score >= calibration.suspect_from:
             twin = on_page(place.twin) if place.twin else None

@@ -41,12 +41,13 @@ class Survey:
     unrest: float  # the logit that the network's top hundredth of the page reaches
     clones: int | None  # None if the page repeats its letters anyway
     has_history: bool
+    repeats_exactly: bool
 
 
 def survey(traces: Traces, engine: Engine = AS_SHIPPED, desk: Mask | None = None) -> Survey:
     logits = heat.logits(traces, engine, desk)
     smooth, lacking = cv2.blur(logits, (3, 3)), _lacking(traces.history)
-    clones = find_clones(traces.luminance, traces.stored.table)
+    clones, are_exact = find_clones(traces.luminance, traces.stored.table)
 
     def cells(box: Rect) -> tuple[slice, slice]:
         return box.grown(heat.CELL_PX // 2).scaled(1 / heat.CELL_PX).window
@@ -80,9 +81,8 @@ def survey(traces: Traces, engine: Engine = AS_SHIPPED, desk: Mask | None = None
         places += [half for half in halves if half.is_surely_the_copy] or halves
     places += [measured(box) for box in boxes if not any(box.overlaps(p.box) for p in places)]
     unrest = float(np.percentile(logits[::2, ::2], 99))
-    return Survey(
-        places, logits, unrest, None if clones is None else len(clones), lacking is not None
-    )
+    count = None if clones is None else len(clones)
+    return Survey(places, logits, unrest, count, lacking is not None, are_exact)
 
 
 def _lacking(history: History) -> Array | None:
