@@ -4,12 +4,12 @@ python benchmarks/everything.py [--sizes 1 20 200] [--only pages|interfaces]
 """
 
 import argparse
-import io
 import statistics
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,13 +19,12 @@ from hard_pages import hard_pages
 from speed import files, timed
 
 import scanproof
-from scanproof.age import tasks as age_tasks
-from scanproof.deciphering import tasks as deciphering_tasks
-from scanproof.documents.source import Page, Source
 from scanproof.simulation.contracts import random_contract
 from scanproof.workers import Workers
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from paper import saved
+from periods import NEW, OLD, specimen, table
 from serving import serving
 
 
@@ -44,107 +43,128 @@ def row(*cells):
     )
 
 
+def age_model(folder, checker):
+    rows = [(saved(specimen(OLD, n), "PNG"), 1900 + 2 * n) for n in range(5)]
+    rows += [(saved(specimen(NEW, n), "PNG"), 1980 + 2 * n) for n in range(5, 10)]
+    checker.fit_age(table(folder, "year", rows)).save(folder / "model")
+    return folder / "model"
+
+
 def on_hard_pages(folder):
-    """Seconds for one page on one warm process."""
+    """Seconds for one page on one warm process; the better of two runs."""
     pages = hard_pages()
     for name, (original, scan) in pages.items():
         (folder / f"{name}.pdf").write_bytes(original)
         (folder / name).write_bytes(scan)
     with Workers(1) as workers:
-        checker, known = (
-            scanproof.Checker(workers=workers),
-            scanproof.Archive(folder / "known", workers=workers),
-        )
+        checker = scanproof.Checker(workers=workers)
+        known = scanproof.Archive(folder / "known", workers=workers)
         known.add(*folder.glob("*.pdf"))
+        model = scanproof.AgeModel.load(age_model(folder, checker))
 
-        def task(function, scan, *args):
-            return workers.submit(function, Page(Source("", scan), 0), *args).result()
+        def add(scan):
+            scanproof.Archive(tempfile.mkdtemp(dir=folder), workers=workers).add(scan)
 
         jobs = {
             "compare": lambda scan: checker.compare(f"{scan}.pdf", scan),
             "verify": known.verify,
-            "add": lambda scan: scanproof.Archive(
-                tempfile.mkdtemp(dir=folder), workers=workers
-            ).add(scan),
+            "add": add,
             "inspect": checker.inspect,
-            "duplicates": checker.find_duplicates,
-            "odd-pages": lambda scan: task(age_tasks.impression, scan),
-            "age estimate": lambda scan: task(age_tasks.specimen, scan),
-            "decipher": lambda scan: workers.submit(
-                deciphering_tasks.decipher, [Page(Source("", scan), 0)], None
-            ).result(),
+            "duplicates, with the original": lambda s: checker.find_duplicates(f"{s}.pdf", s),
+            "age odd-pages": checker.odd_pages,
+            "age estimate": lambda scan: checker.estimate_age(model, scan),
+            "decipher": checker.decipher,
             "Tesseract": lambda scan: ocr_route.read(scan.read_bytes()),
         }
         row("Job", *pages, "Worst over median")
         row(*["---"] * (len(pages) + 2))
         for job, call in jobs.items():
-            call(folder / "ordinary")
-            times = [seconds(call, folder / name) for name in pages]
+            times = [min(seconds(call, folder / name) for _ in range(2)) for name in pages]
             row(job, *times, f"{max(times) / statistics.median(times):.1f}")
 
 
 def by_ocr(scan):
-    jpegs = [bytes(next(page.get_objects()).get_data()) for page in pypdfium2.PdfDocument(scan)][
-        :20
-    ]
+    pages = islice(pypdfium2.PdfDocument(scan), 20)
+    jpegs = [bytes(next(page.get_objects()).get_data()) for page in pages]
     with ThreadPoolExecutor(2) as threads:
         return seconds(lambda: list(threads.map(ocr_route.read, jpegs))) / len(jpegs)
 
 
 def through_interfaces(folder, size):
-    """Seconds a page on two cores, with an HTML report. The command line starts cold."""
-    contract = random_contract(np.random.default_rng(5), 5 * size + 5, passages=3).typeset()
+    """Seconds a page on two cores, with an HTML report where the job has one."""
+    contract = random_contract(np.random.default_rng(5), 7 * size + 14, passages=3).typeset()
     original, scan = files(folder, "contract", contract, 0, size)
+    _, other = files(folder, "other", contract, size, 1)  # to warm up on
     report, stored = folder / "report.html", folder / "archive"
-    with (
-        scanproof.Checker(jobs=2) as checker,
-        scanproof.Archive(stored, jobs=2) as archive,
-        serving(folder) as server,
-    ):
+    with Workers(2) as workers, serving(folder) as server:
+        checker = scanproof.Checker(workers=workers)
+        archive = scanproof.Archive(stored, workers=workers)
         archive.add(original)
+        model = age_model(folder, checker)
 
-        def over_http(job, *paths, **others):
-            uploads = {
-                name: (path.name, io.BytesIO(path.read_bytes())) for name, path in others.items()
-            }
-            answer = server.run(
-                job, 300, files=[(p.name, p.read_bytes()) for p in paths], **uploads
-            )
-            server.client.get(
-                f"{answer.headers['location']}/report.html", timeout=600
-            ).raise_for_status()
+        def over_http(job, *paths, shown=True, **others):
+            uploads = {name: (path.name, path.read_bytes()) for name, path in others.items()}
+            given = [(path.name, path.read_bytes()) for path in paths]
+            answer = server.run(job, 100, files=given, **uploads)
+            place = answer.headers["location"]
+            while answer.status_code == 202:
+                answer = server.client.get(place, params={"wait": 100})
+            assert answer.json()["state"] == "done"
+            if shown:
+                server.client.get(f"{place}/report.html", timeout=600).raise_for_status()
 
+        def fresh():
+            return tempfile.mkdtemp(dir=folder)
+
+        reported = ["--report", report]
         jobs = {
             "compare": (
-                ["compare", original],
-                lambda s, **o: checker.compare(original, s, **o),
+                ["compare", original, *reported],
+                lambda s: checker.compare(original, s, report=report),
                 lambda s: over_http("compare", s, original=original),
             ),
             "verify": (
-                ["verify", "--archive", stored],
-                archive.verify,
+                ["verify", "--archive", stored, *reported],
+                lambda s: archive.verify(s, report=report),
                 lambda s: over_http("verify", s),
             ),
-            "inspect": (["inspect"], checker.inspect, lambda s: over_http("inspect", s)),
+            "inspect": (
+                ["inspect", *reported],
+                lambda s: checker.inspect(s, report=report),
+                lambda s: over_http("inspect", s),
+            ),
             "duplicates, with the original": (
-                ["duplicates", original],
-                lambda s, **o: checker.find_duplicates(original, s, **o),
+                ["duplicates", original, *reported],
+                lambda s: checker.find_duplicates(original, s, report=report),
                 lambda s: over_http("duplicates", original, s),
             ),
-            "odd-pages": (
-                ["age", "odd-pages"],
-                checker.odd_pages,
+            "age odd-pages": (
+                ["age", "odd-pages", *reported],
+                lambda s: checker.odd_pages(s, report=report),
                 lambda s: over_http("odd-pages", s),
             ),
+            "age estimate": (
+                ["age", "estimate", "--model", model, *reported],
+                lambda s: checker.estimate_age(scanproof.AgeModel.load(model), s, report=report),
+                lambda s: over_http("age-estimate", s, model=model),
+            ),
+            "decipher": (
+                ["decipher"],
+                checker.decipher,
+                lambda s: over_http("decipher", s, shown=False),
+            ),
+            "add": (
+                ["add", "--archive", fresh()],
+                lambda s: scanproof.Archive(fresh(), workers=workers).add(s),
+                lambda s: over_http("add", s, shown=False),
+            ),
         }
-        peer, (_, small) = by_ocr(scan), files(folder, "contract", contract, 0, min(size, 2))
+        peer = by_ocr(scan)
         for job, (command, in_python, by_http) in jobs.items():
-            cold, _, peak = timed(
-                [sys.executable, "-m", "scanproof", *command, scan, "--report", report]
-            )
+            cold, _, peak = timed([sys.executable, "-m", "scanproof", *command, scan])
             if size < 50:  # on a long document, warming up makes no difference
-                in_python(small), by_http(small)
-            times = cold, seconds(in_python, scan, report=report), seconds(by_http, scan)
+                in_python(other), by_http(other)
+            times = cold, seconds(in_python, scan), seconds(by_http, scan)
             row(job, size, *(own / size for own in times), peer, round(peak))
 
 

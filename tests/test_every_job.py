@@ -13,13 +13,13 @@ import zlib
 import numpy as np
 import pikepdf
 import pytest
+from forms import fax
 from paper import LEASE, LEASE_PDF, LONG_PDF, fractions_of, overlap, reworded, rng, saved, scans
 from PIL import Image
 
-from scanproof.age.tasks import specimen
-from scanproof.deciphering.tasks import decipher
-from scanproof.documents.source import Page, as_source
+import scanproof
 from scanproof.simulation.captures import as_pdf
+from scanproof.workers import Workers
 
 FORGED = scans(reworded(LEASE, "3,850", "3,650"))[0]
 COMMANDS = [
@@ -29,6 +29,7 @@ COMMANDS = [
     ["inspect"],
     ["duplicates"],
     ["age", "odd-pages"],
+    ["decipher"],
 ]
 
 
@@ -46,7 +47,7 @@ def strange_picture(seed):
     return kinds[seed % 5].astype(np.uint8)
 
 
-def test_no_strange_picture_breaks_a_job(checker, archive, workers, tmp_path):
+def test_no_strange_picture_breaks_a_job(checker, archive, model):
     pictures = [strange_picture(seed) for seed in range(30)]
     found = checker.find_duplicates(
         *pictures, *(np.ascontiguousarray(p[::-1]) for p in pictures[3::6])
@@ -54,10 +55,9 @@ def test_no_strange_picture_breaks_a_job(checker, archive, workers, tmp_path):
     assert found.errors == ()
     assert [addition.error for addition in archive.add(*pictures)] == [None] * 30
     assert "Please report" not in checker.odd_pages(pictures).model_dump_json()
-    pages = [Page(as_source(picture, tmp_path), 0) for picture in pictures]
-    dated = [workers.submit(specimen, page) for page in pages]
-    read = [workers.submit(decipher, [page], "en") for page in pages]
-    assert [future.exception() for future in dated + read] == [None] * 60
+    dated = checker.estimate_age_each(scanproof.AgeModel.load(model), pictures)
+    for result in (*dated, *checker.decipher_each(pictures, language="en")):
+        assert "Please report" not in result.model_dump_json()
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -98,7 +98,7 @@ def test_the_number_of_processes_changes_nothing(run, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
-def test_files_past_a_limit_are_refused_in_little_memory(tmp_path):
+def test_files_past_a_limit_are_refused_in_little_memory(tmp_path, model):
     png = bytearray(saved(FORGED[:99, :99], "PNG"))
     png[16:24] = struct.pack(">II", 60_000, 60_000)
     png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
@@ -111,7 +111,7 @@ def test_files_past_a_limit_are_refused_in_little_memory(tmp_path):
         for _ in range(5001):
             pdf.add_blank_page()
         pdf.save(tmp_path / "long.pdf")
-    for command in COMMANDS:
+    for command in (*COMMANDS, ["age", "estimate", "--model", model]):
         done = subprocess.run(
             [
                 sys.executable,
@@ -166,3 +166,50 @@ def test_onnx_runtime_starts_no_telemetry(run, tmp_path):
     places = dict.fromkeys(("HOME", "TMPDIR", "XDG_CACHE_HOME"), str(home))
     assert run("inspect", "same.jpg", ORT_DISABLE_TELEMETRY="", **places).stdout
     assert [path for path in home.rglob("*") if path.name in (".ses", "deviceid")] == []
+
+
+def test_only_the_first_run_compiles(run, tmp_path):
+    (tmp_path / "fax.tif").write_bytes(fax(FORGED))
+    run("decipher", "same.jpg")
+    log = run("decipher", "fax.tif", NUMBA_DEBUG_CACHE="1", PYTHONUNBUFFERED="1").stdout
+    assert ("data loaded" in log, "data saved" in log) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "job",
+    ["compare", "add", "verify", "inspect", "duplicates", "decipher", "odd-pages", "estimate"],
+)
+def test_a_file_that_crashes_its_process_costs_no_other(tmp_path, workers, model, job):
+    class Fragile(Workers):
+        """Any work on the pages of one file ends as it does when a native library crashes."""
+
+        def _schedule(self, function, args, kwargs):
+            is_fatal = "fatal.png" in repr(args) and function.__name__ != "open_document"
+            return super()._schedule(
+                *(os._exit, (139,), {}) if is_fatal else (function, args, kwargs)
+            )
+
+    files = [tmp_path / name for name in ("fatal.png", "sound.jpg")]
+    for path, format in zip(files, ("PNG", "JPEG"), strict=True):
+        path.write_bytes(saved(FORGED[300:1300], format))
+    scanproof.Archive(tmp_path / "a", workers=workers).add(LEASE_PDF)
+    with Fragile(2) as fragile:
+        checker, archive = (
+            scanproof.Checker(workers=fragile),
+            scanproof.Archive(tmp_path / "a", workers=fragile),
+        )
+        if job == "duplicates":
+            found = checker.find_duplicates(*files, LEASE_PDF)
+            assert ("crashed" in found.errors[0], len(found.pairs)) == (True, 1)
+            return
+        fatal, sound = {
+            "compare": lambda: checker.compare_each(LEASE_PDF, files),
+            "add": lambda: archive.add(*files),
+            "verify": lambda: archive.verify_each(files),
+            "inspect": lambda: checker.inspect_each(files),
+            "decipher": lambda: checker.decipher_each(files),
+            "odd-pages": lambda: checker.odd_pages_each(files),
+            "estimate": lambda: checker.estimate_age_each(scanproof.AgeModel.load(model), files),
+        }[job]()
+    assert ["crashed" in own.model_dump_json() for own in (fatal, sound)] == [True, False]
+    assert getattr(fatal, "verdict", "error") in ("error", "inconclusive")

@@ -55,3 +55,11 @@ def test_a_bad_report_path_is_refused_and_nothing_is_touched(compare, tmp_path, 
     with pytest.raises(ScanproofError):
         compare(original, FORGED, report=tmp_path / name)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [LEASE_PDF]
+
+
+def test_a_long_pdf_report_keeps_its_pages_in_order(checker, tmp_path):
+    returned = [*[b"junk"] * 39, FORGED, b"junk"]
+    list(checker.compare_each(LEASE_PDF, returned, report=tmp_path / "report.pdf"))
+    with pikepdf.open(tmp_path / "report.pdf") as report:
+        assert ["/Annots" in page for page in report.pages] == [False] * 40 + [True, False]
+        assert report.pages[40].Resources.XObject.Scan.read_raw_bytes().startswith(b"\xff\xd8")

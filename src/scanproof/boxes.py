@@ -15,7 +15,7 @@ def around(boxes: Iterable[Fractions]) -> Fractions:
 
 def clipped(box: Fractions) -> Fractions:
     """The part that lies on the page."""
-    left, top, right, bottom = (min(max(float(edge), 0), 1) for edge in box)
+    left, top, right, bottom = (min(max(float(edge), 0.0), 1.0) for edge in box)
     return left, top, right, bottom
 
 

@@ -5,13 +5,13 @@ whole numbers. A box includes its left and top edge and excludes its right and b
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scanproof.boxes import Fractions
+from scanproof.boxes import Fractions, clipped
 
 # OpenCV's stubs return a union of every dtype, so the names carry the dtype instead of the checker.
 Array: TypeAlias = NDArray[Any]
@@ -100,6 +100,14 @@ class Rect(NamedTuple):
             self.top + math.floor(top * self.height),
             self.left + math.ceil(right * self.width),
             self.top + math.ceil(bottom * self.height),
+        )
+
+    def fractions(self, box: Sequence[float]) -> Fractions:
+        """The reverse of `part`, for as much of `box` as lies in this one."""
+        left, top, right, bottom = box
+        x, y, width, height = self.left, self.top, self.width, self.height
+        return clipped(
+            ((left - x) / width, (top - y) / height, (right - x) / width, (bottom - y) / height)
         )
 
     def within(self, other: "Rect") -> "Rect":

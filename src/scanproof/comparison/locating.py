@@ -110,6 +110,5 @@ class Locator:
 
 
 def _fractions(box: Sequence[float], page: Rect) -> Fractions:
-    shares = np.subtract(box, page[:2] * 2) / ((page.width, page.height) * 2)
-    left, top, right, bottom = shares.clip(0, 1).round(5).tolist()
+    left, top, right, bottom = (round(edge, 5) for edge in page.fractions(box))
     return left, top, right, bottom

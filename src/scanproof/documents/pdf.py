@@ -13,7 +13,7 @@ from scanproof.errors import LimitError, PasswordError, UnreadableError
 from scanproof.pixels import Picture
 
 _TAIL_BYTES = 4096
-_SCAN_COVERS = 0.5  # of the page; smaller pictures are illustrations
+SCAN_COVERS = 0.5  # of the page; smaller pictures are illustrations
 
 
 @contextmanager
@@ -113,7 +113,7 @@ def _scanned_pixels(source: Source, loaded: pdfium.PdfPage) -> int:
             raise LimitError(cause, "Scan it at 300 or 600 dpi.")
         left, bottom, right, top = image.get_bounds()
         share = (right - left) * (top - bottom) / page_area
-        if share > _SCAN_COVERS:
+        if share > SCAN_COVERS:
             pixels = max(pixels, round(own / share))
     return pixels
 

@@ -1,8 +1,11 @@
 """The scan as a PDF, after a summary, with each finding as a standard annotation."""
 
 import io
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -16,11 +19,12 @@ from scanproof.documents.source import pages_of
 from scanproof.errors import WorkerError
 from scanproof.report import Checked, Review, finding_key, summary
 from scanproof.report.pictures import Jpeg, draw
-from scanproof.results import DocumentResult, Finding, Suspicion
+from scanproof.results import DocumentResult, Finding, PageResult, Suspicion
 from scanproof.verdicts import Verdict
-from scanproof.workers import Workers
+from scanproof.workers import Workers, in_turn
 
 _PAGE_PX = 2400  # on the long side, about 200 dpi
+_PIECES_A_VOLUME = 40
 _STYLES = getSampleStyleSheet()
 _PADDING_PT = 2
 _PRINT_FLAG = 4  # ISO 32000, 12.5.3
@@ -34,20 +38,37 @@ _COLOURS = {
 
 def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers, review: Review) -> None:
     """Pages are pictures, so that scripts, forms and hidden text of the scan stay behind."""
-    report = pikepdf.new()
-    checked = [_with_decisions(each, number, review) for number, each in enumerate(checked, 1)]
-    summaries = [pikepdf.open(_summary(each.result)) for each in checked]
-    for each, front in zip(checked, summaries, strict=True):
-        result, parts = each.result, each.parts
-        report.pages.extend(front.pages)
-        scans = pages_of(parts)
-        drawings = [
-            workers.submit(draw, scans[p.number - 1], [], None, _PAGE_PX) for p in result.pages
-        ]
-        for page, drawing in zip(result.pages, drawings, strict=True):
-            failed = isinstance(drawing.exception(), WorkerError)
-            _add_page(report, None if failed else drawing.result().page, page.findings)
-    report.save(path)
+    pieces = (
+        piece
+        for number, each in enumerate(checked, 1)
+        for piece in _pieces(_with_decisions(each, number, review), workers)
+    )
+    # qpdf holds new pictures in memory until it saves, but copies those of a file as it writes.
+    with tempfile.TemporaryDirectory(prefix="scanproof-") as folder, ExitStack() as files:
+        report = pikepdf.new()
+        for number in count():
+            volume = pikepdf.new()
+            for piece in (held := list(islice(pieces, _PIECES_A_VOLUME))):
+                volume.pages.extend(piece.pages)
+            if not held:
+                break
+            volume.save(stored := Path(folder, str(number)))
+            report.pages.extend(files.enter_context(pikepdf.open(stored)).pages)
+        report.save(path)
+
+
+def _pieces(checked: Checked, workers: Workers) -> Iterator[pikepdf.Pdf]:
+    """A document's summary, and then each of its pages."""
+
+    def drawn(page: PageResult) -> Jpeg:
+        return workers.submit(draw, scans[page.number - 1], [], None, _PAGE_PX).result().page
+
+    scans = pages_of(checked.parts)
+    yield pikepdf.open(_summary(checked.result))
+    for page, drawing in in_turn(drawn, checked.result.pages, workers.jobs + 1):
+        failed = isinstance(drawing.exception(), WorkerError)
+        _add_page(piece := pikepdf.new(), None if failed else drawing.result(), page.findings)
+        yield piece
 
 
 def _with_decisions(checked: Checked, document: int, review: Review) -> Checked:

@@ -56,9 +56,8 @@ def _crop(picture: Picture, box: Fractions) -> Crop:
     found = Rect.of(picture).part(box)
     around = found.grown(*(max(round(share * min(width, height)), 1) for share in _CONTEXT))
     around = around.within(Rect.of(picture))
-    inner = np.divide(found.shifted(-around.left, -around.top), (around.width, around.height) * 2)
     crop = resized(picture[around.window], min(_CROP_PX / max(around.width, around.height), 1))
-    return Crop(_jpeg(crop, 92), tuple(inner.tolist()))
+    return Crop(_jpeg(crop, 92), around.fractions(found))
 
 
 def _straightened(scan: Picture, mesh: bytes) -> Picture:

@@ -43,7 +43,7 @@ def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey |
     shown = np.minimum(chances, 127)
 
     def on_page(box: Rect) -> Fractions:
-        return clipped(mapped(stored.to_page, tuple(np.divide(box, shape[::-1] * 2).tolist())))
+        return clipped(mapped(stored.to_page, Rect.of(shown).fractions(box)))
 
     inside = Rect.of(shown).grown(-_RIM_PX)
     for place in places:

@@ -1,6 +1,5 @@
 """Training tiles from real captures. The original is edited, so the difference is known."""
 
-import csv
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from scanproof.simulation.edits import Retoucher
 from scanproof.simulation.fields import pick
 from scanproof.simulation.specimens import Edit
 from scanproof.training import labels as labelling
+from scanproof.training.indexes import training_rows
 from scanproof.training.labels import Tile
 from scanproof.training.simulated_tiles import TILE_PX
 
@@ -32,8 +32,7 @@ _ALIGNED = 0.5  # correlation over a word; below it, alignment failed or nothing
 
 def training_pairs(index: Path) -> list[tuple[Page, Page]]:
     """Original and capture for each row of the table that is meant for training and unchanged."""
-    with index.open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = training_rows(index, ("file", "page", "original", "original_page", "verdict"))
 
     def page(name: str, number: str) -> Page:
         return Page(Source(name, index.parent / name), int(number) - 1)
@@ -41,7 +40,7 @@ def training_pairs(index: Path) -> list[tuple[Page, Page]]:
     return [
         (page(row["original"], row["original_page"]), page(row["file"], row["page"]))
         for row in rows
-        if row["use"] == "train" and row["verdict"] == "match"
+        if row["verdict"] == "match"
     ]
 
 

@@ -76,7 +76,7 @@ def _find_over(sheet: Sheet, scan: list[Painted], place: Fractions, found: Exami
     wiped = own.ink & (cv2.subtract(shown, bare) > _SHOWS)
     reach = np.ones((round(own.letter_px / 2) + 1, round(own.letter_px * 1.5)), np.uint8)
     for piece in components(cv2.morphologyEx(differs.view(np.uint8), cv2.MORPH_CLOSE, reach), 6):
-        box = _fractions(piece, Rect.of(bare))
+        box = Rect.of(bare).fractions(piece)
         text = quoted(letter for letter in laid if overlap(letter.box, box))
         what = f"The text “{text}”" if text else "A picture or a box"
         hides_print = wiped[piece.window].sum() > own.letter_px
@@ -92,10 +92,6 @@ def _find_over(sheet: Sheet, scan: list[Painted], place: Fractions, found: Exami
 
 def _is_bilevel(picture: Painted) -> bool:
     return bool(picture.item.get_metadata().bits_per_pixel == 1)
-
-
-def _fractions(box: Rect, page: Rect) -> Fractions:
-    return clipped(tuple(np.divide(box, (page.width, page.height) * 2).tolist()))
 
 
 def _is_in_margin(box: Fractions) -> bool:

@@ -4,7 +4,6 @@ import ctypes
 import os
 import shutil
 import tempfile
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -46,9 +45,7 @@ def earlier_revisions(source: Source, scratch: Path) -> list[tuple[Source, int]]
 
 def find(page: Page, sheet: Sheet, revisions: list[tuple[Source, int]], found: Examination) -> None:
     for source, count in revisions:
-        now = (
-            sheet.drawn()
-        )  # without annotations and form fields, which are there to be added later
+        now = sheet.drawn()  # without annotations and fields, which are there to be added later
         near = [Page(source, page.index + n) for n in _PAGES_AROUND if 0 <= page.index + n < count]
         same = next((before for before in near if np.array_equal(_drawn(before), now)), None)
         clues = []
@@ -79,7 +76,7 @@ def _lost_beside(same: Page, page: Page, count_then: int, count_now: int) -> lis
 
 
 def _drawn(page: Page) -> Grey:
-    with pdf.opened(page.source) as document, closing(document[page.index]) as loaded:
+    with pdf.opened_page(page) as loaded:
         return Sheet(loaded).drawn()
 
 

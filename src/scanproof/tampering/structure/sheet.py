@@ -11,12 +11,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from scanproof.boxes import Fractions, area, clipped
+from scanproof.documents.pdf import SCAN_COVERS
 from scanproof.documents.pdf_objects import Painted, mapped, painted_on, view_of
 from scanproof.pixels import Array, Grey, Rect
 
 _DRAWN_PIXELS = 1_500_000
-_SCAN_COVERS = 0.5  # of the page
-_LOGO_COVERS = 0.04  # at most
+_LOGO_COVERS = 0.04  # of the page, at most
 _COVERING = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_STAMP)
 
 
@@ -33,7 +33,7 @@ class Sheet:
         self.page = page
         self.painted = painted_on(page)
         self.pictures = [p for p in self.painted if p.item.type == raw.FPDF_PAGEOBJ_IMAGE]
-        self.large_pictures = [p for p in self.pictures if area(clipped(p.box)) > _SCAN_COVERS]
+        self.large_pictures = [p for p in self.pictures if area(clipped(p.box)) > SCAN_COVERS]
         self.examinable_pictures = [
             p for p in self.pictures if area(clipped(p.box)) >= _LOGO_COVERS
         ]

@@ -1,6 +1,5 @@
 """The genuine pages that forgeries are made on: simulated ones, made once, and real ones."""
 
-import csv
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 from scanproof.outputs import replacing
 from scanproof.simulation.sheets import random_sheet
 from scanproof.training.forgery.examples import SimulatedExamples
+from scanproof.training.indexes import training_rows
 from scanproof.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -45,9 +45,5 @@ def save_sheet(path: Path, seed: list[int]) -> None:
 
 def real_sheets(indexes: Sequence[Path]) -> list[Path]:
     """The JPEG files that the tables list as meant for training."""
-    paths = []
-    for index in indexes:
-        with index.open(encoding="utf-8-sig", newline="") as file:
-            rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-            paths += [index.parent / row["file"] for row in rows if row["use"] == "train"]
+    paths = [own.parent / row["file"] for own in indexes for row in training_rows(own, ("file",))]
     return [path for path in paths if path.suffix.lower() in (".jpg", ".jpeg")]
