@@ -1,5 +1,7 @@
 """Reading files: pages, passwords, and a clear error for a bad one."""
 
+import io
+import os
 import struct
 import zlib
 
@@ -97,3 +99,26 @@ def test_a_sliver_of_an_image_never_matches(compare, shape):
     sliver = rng().integers(0, 256, shape, dtype=np.uint8)
     assert compare(LEASE_PDF, sliver).verdict != "match"
     assert compare(sliver, LEASE_PDF).verdict != "match"
+
+
+def test_a_batch_takes_a_lone_input_for_one_and_not_for_its_letters(checker, archive, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.pdf").write_bytes(LEASE_PDF)
+    for lone in (
+        f"{tmp_path}/in/",
+        tmp_path / "in/a.pdf",
+        LEASE_PDF,
+        io.BytesIO(LEASE_PDF),
+        FORGED,
+    ):
+        (result,) = checker.compare_each(LEASE_PDF, lone)
+        assert result.error is None
+    assert [addition.outcome for addition in archive.add_each(f"{tmp_path}/in/")] == ["added"]
+    assert len(checker.find_duplicates(FORGED, archive=archive).pairs) == 1
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="no folder is closed to root")
+def test_a_closed_folder_is_an_error_and_is_not_passed_over(checker, tmp_path):
+    (tmp_path / "closed").mkdir(0)
+    (result,) = checker.inspect_each([tmp_path])
+    assert "Permission denied" in result.error

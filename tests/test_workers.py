@@ -1,4 +1,5 @@
 import os
+import signal
 import time
 
 import pytest
@@ -27,3 +28,11 @@ def test_closing_ends_the_wait_for_unfinished_tasks():
     with Workers(1) as workers:
         waiting = [workers.submit(time.sleep, 600) for _ in range(3)]
     assert all(future.exception() for future in waiting)
+
+
+def test_a_process_that_is_killed_while_idle_costs_nothing():
+    with Workers(1) as workers:
+        own = workers.share()
+        os.kill(workers.submit(os.getpid).result(), signal.SIGKILL)
+        time.sleep(0.5)
+        assert own.submit(abs, -2).result() == workers.submit(abs, 2).result() == 2

@@ -1,30 +1,25 @@
 """A supervised pool of processes: a crash or a time-out fails one task and no other."""
 
 import copy
-import ctypes
-import gc
 import os
-import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from multiprocessing.context import SpawnContext, SpawnProcess
-from types import ModuleType
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any, ParamSpec, Self, TypeVar
 
 import pebble
 
 from scanproof import limits
 from scanproof.errors import ScanproofError, WorkerError
+from scanproof.processes import Processes
 
 P = ParamSpec("P")
 T = TypeVar("T")
 R = TypeVar("R")
 Progress = Callable[[str, int, int], None]
 """Called from other threads with a document's name, its pages done, and all its pages."""
-pebble.CONSTS.sleep_unit = 0.01  # its default adds up to 0.2 s to every run
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 class Workers:
@@ -35,8 +30,7 @@ class Workers:
         self._seconds = seconds
         self._unfinished: set[Future[Any]] = set()
         self._is_cancelled = False
-        context: Any = _Context()
-        self._pool = pebble.ProcessPool(self.jobs, initializer=_prepare_worker, context=context)
+        self._processes = Processes(self.jobs)
 
     def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """The future raises `WorkerError` if the task crashes, fails unexpectedly or times out."""
@@ -72,8 +66,7 @@ class Workers:
 
     def close(self) -> None:
         """Stop at once."""
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
+        self._processes.stop()
         self.cancel()
 
     def __enter__(self) -> Self:
@@ -83,7 +76,7 @@ class Workers:
         self.close()
 
     def _schedule(self, function: Callable[..., T], args: Any, kwargs: Any) -> Future[T]:
-        return self._pool.schedule(function, args, kwargs, self._seconds)
+        return self._processes.schedule(function, args, kwargs, self._seconds)
 
     def _explained(self, error: BaseException) -> BaseException:
         if isinstance(error, ScanproofError | CancelledError):
@@ -91,7 +84,7 @@ class Workers:
         if isinstance(error, TimeoutError):
             cause = f"it took more than {self._seconds:g} seconds"
             return WorkerError(cause, "Save or scan it again, more simply.")
-        if isinstance(error, pebble.ProcessExpired):
+        if isinstance(error, pebble.ProcessExpired | BrokenProcessPool):
             return WorkerError("the process that read it crashed", "Save or scan it again.")
         # A bug that one file brings out must not stop a batch.
         failure = WorkerError(f"scanproof failed on it ({error!r})", "Please report this.")
@@ -138,31 +131,3 @@ def in_turn(
 
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def _prepare_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool
-    gc.set_threshold(20_000)  # a page makes thousands of small objects, and no cycles
-    # The cores are shared out by page, so threads inside a worker would only compete.
-    for library in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
-        os.environ[library] = "1"
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        # glibc would hand every page-sized array back to the kernel, and fault it in again.
-        mallopt(_M_MMAP_THRESHOLD, 32 * 1024**2)
-        mallopt(_M_TRIM_THRESHOLD, 256 * 1024**2)
-
-
-class _Process(SpawnProcess):
-    def start(self) -> None:
-        # A spawned process runs the caller's script again, unless it cannot see one. Without
-        # this, every script that calls `compare` would need an `if __name__` guard.
-        main = sys.modules["__main__"]
-        sys.modules["__main__"] = ModuleType("__main__")
-        try:
-            super().start()
-        finally:
-            sys.modules["__main__"] = main
-
-
-class _Context(SpawnContext):
-    Process = _Process

@@ -41,6 +41,9 @@ class Archive(Pool):
         self._store = Store(self.folder)
         self._is_private = not chosen
 
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
     def add(self, *originals: Input, password: str | None = None) -> list[Addition]:
         """Register files, folders, or anything else that `compare` takes.
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeAlias, TypeVar
+from typing import Self, TypeAlias, TypeVar, cast
 
 from scanproof.cluster import workers_at
 from scanproof.documents import tasks
@@ -62,8 +62,12 @@ class Pool:
 
 def folders_listed(given: Iterable[S], leave_out: Path | None = None) -> Iterator[S | Path]:
     """With the documents below each folder in the folder's place."""
-    for each in given:
-        if isinstance(each, str | os.PathLike) and Path(each).is_dir():
+    # A path, bytes, a file and an array can be iterated too, but each is one document.
+    is_one = isinstance(given, str | bytes | os.PathLike) or any(
+        hasattr(given, name) for name in ("read", "__array_interface__")
+    )
+    for each in [cast(S, given)] if is_one else given:
+        if isinstance(each, str | os.PathLike) and os.path.isdir(each):  # noqa: PTH112
             yield from documents_in(Path(each), leave_out)[0]
         else:
             yield each

@@ -1,6 +1,7 @@
 """What commands share: finding the files, asking, showing progress, and printing results."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -57,7 +58,7 @@ def complain(message: str) -> None:
 
 def files(paths: list[str], quiet: bool, leave_out: Path | None = None) -> Iterator[str]:
     for path in paths:
-        if not Path(path).is_dir():
+        if not os.path.isdir(path):  # noqa: PTH112 (it never raises)
             yield path
             continue
         documents, strays = documents_in(Path(path), leave_out)

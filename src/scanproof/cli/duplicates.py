@@ -7,6 +7,7 @@ import typer
 
 from scanproof.api import choices
 from scanproof.cli import console, options
+from scanproof.errors import ScanproofError
 
 
 def duplicates(
@@ -32,6 +33,8 @@ def duplicates(
     from scanproof.api.checker import Checker
     from scanproof.report.terminal import show_groups
 
+    if one_document and not archive:
+        raise ScanproofError("one document has nothing to repeat", "Name an --archive to look in.")
     chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet, archive))
     with (
         Checker(jobs=jobs, cluster=cluster) as checker,

@@ -1,5 +1,6 @@
 """Telling a file's format from its first bytes, and finding the documents in a folder."""
 
+import os
 import re
 from enum import Enum
 from pathlib import Path
@@ -39,7 +40,11 @@ def documents_in(folder: Path, leave_out: Path | None = None) -> tuple[list[Path
 
     `leave_out` is a file or a folder that does not count as either.
     """
-    files = [path for path in folder.rglob("*") if path.is_file()]
+    closed: list[OSError] = []
+    files = [
+        Path(at, name) for at, _, names in os.walk(folder, True, closed.append) for name in names
+    ]
+    files += [Path(error.filename) for error in closed]  # to be reported, and not passed over
     if leave_out and not folder.resolve().is_relative_to(left_out := leave_out.resolve()):
         files = [path for path in files if not path.resolve().is_relative_to(left_out)]
     found = [path for path in files if _is_meant_as_document(path)]
@@ -51,7 +56,11 @@ def _is_meant_as_document(path: Path) -> bool:
         return False
     try:
         # A broken file with a document's name must be reported, not skipped.
-        return bool(DOCUMENT_SUFFIXES.fullmatch(path.suffix) or format_of(path))
+        return bool(
+            DOCUMENT_SUFFIXES.fullmatch(path.suffix)
+            or path.is_dir()
+            or (path.is_file() and format_of(path))
+        )
     except OSError:
         return True
 

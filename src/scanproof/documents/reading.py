@@ -84,12 +84,13 @@ def characters(page: Page) -> list[Character]:
 
 
 def _size_and_format(source: Source) -> tuple[int, Format]:
-    if not source.path.is_file():
-        if source.path.is_dir():
-            raise UnreadableError(f"{source.name} is a folder", "Name a file in it.")
-        cause = "is not a file" if source.path.exists() else "does not exist"
-        raise UnreadableError(f"{source.name} {cause}", "Check the path.")
     try:
+        if source.path.is_dir():
+            next(source.path.iterdir(), None)  # which says if it is closed to us
+            raise UnreadableError(f"{source.name} is a folder", "Name a file in it.")
+        if not source.path.is_file():
+            cause = "is not a file" if source.path.exists() else "does not exist"
+            raise UnreadableError(f"{source.name} {cause}", "Check the path.")
         size, kind = source.path.stat().st_size, format_of(source.path)
     except OSError as error:
         cause = f"{source.name} cannot be read ({error.strerror})"

@@ -1,10 +1,11 @@
 """What an examiner needs to repeat a check: the files, and the program with its weights."""
 
-from scanproof import __version__
+from importlib.metadata import version
+
 from scanproof.networks.weights import fingerprints
 from scanproof.results import InputFile
 
-PROGRAM = f"scanproof {__version__}"
+PROGRAM = f"scanproof {version('scanproof')}"
 
 
 def file_facts(file: InputFile) -> str:
