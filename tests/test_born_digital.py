@@ -6,6 +6,7 @@ import zipfile
 
 import pikepdf
 import pytest
+from forms import edited_pdf
 from paper import LEASE, LEASE_PDF, kinds, reworded, scans
 from pikepdf import Dictionary, Name
 from reportlab.pdfgen.canvas import Canvas
@@ -169,3 +170,25 @@ def test_without_libreoffice_the_message_says_what_to_do(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(scanproof.ScanproofError, match="Install LibreOffice, or export"):
         scanproof.compare(docx("3,850"), captures.as_pdf(scans(LEASE_PDF)))
+
+
+@pytest.mark.parametrize(
+    "annotation",
+    [
+        {"Subtype": Name.Line, "L": FIELD},
+        {"Subtype": Name.Stamp, "Name": Name.NotApproved},
+        {"Subtype": Name.Widget, "FT": Name.Tx, "V": "No rent"},  # its form was lost in a merge
+    ],
+)
+@pytest.mark.filterwarnings("ignore:This document has 1 form widget")
+def test_an_annotation_that_is_not_drawn_is_not_checked(checker, annotation):
+    def annotate(document):
+        document.pages[0].Annots = [document.make_indirect(Dictionary(Rect=FIELD, **annotation))]
+
+    returned = edited_pdf(LEASE_PDF, annotate)
+    (finding,) = checker.compare(LEASE_PDF, returned).findings
+    assert finding.kind == "unchecked"
+    assert finding.box == pytest.approx((320 / 612, 662 / 792, 520 / 612, 682 / 792), abs=0.005)
+    assert checker.compare(returned, returned).verdict == "match"
+    assert checker.inspect(returned).verdict == "inconclusive"
+    assert not checker.find_duplicates(LEASE_PDF, returned).pairs[0].checked

@@ -222,3 +222,14 @@ def test_letters_of_a_font_that_is_not_embedded_are_no_edits(checker, archive):
     (pair,) = checker.find_duplicates(original, scan).pairs
     assert (pair.relation, pair.checked) == ("rescan", False)
     assert any("BitstreamVeraSans" in note for note in pair.notes)
+
+
+def test_a_sideways_page_of_a_black_and_white_scan_is_not_odd(checker):
+    def turn(document):
+        page = document.pages[0]
+        (name,), (_, _, width, height) = page.Resources.XObject.keys(), page.MediaBox
+        drawing = f"0 -{width} {height} 0 -0.0000053 {width} cm {name} Do"
+        page.Contents, page.MediaBox = document.make_stream(drawing.encode()), [0, 0, height, width]
+
+    upright = form("CCITT in a PDF")
+    assert checker.odd_pages([*[upright] * 3, edited_pdf(upright, turn)]).verdict == "nothing-found"

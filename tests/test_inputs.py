@@ -14,6 +14,7 @@ from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, rng, saved, scans
 from PIL import Image
 
 from scanproof import ScanproofError
+from scanproof.documents import heif
 
 FORGED = scans(reworded(LEASE, "3,850", "8,850"))[0]
 SMALL = Image.fromarray(cv2.resize(FORGED, (1700, 2200), interpolation=cv2.INTER_AREA))
@@ -122,3 +123,14 @@ def test_a_closed_folder_is_an_error_and_is_not_passed_over(checker, tmp_path):
     (tmp_path / "closed").mkdir(0)
     (result,) = checker.inspect_each([tmp_path])
     assert "Permission denied" in result.error
+
+
+def test_a_heic_is_whole_only_if_its_last_box_is(tmp_path):
+    start = b"\0\0\0\x10ftypheic\0\0\0\0"
+    for header in (b"\0\0\0\x6cmdat", b"\0\0\0\1mdat" + (116).to_bytes(8)):
+        for size, rest in ((100, b""), (100, b"\xff" * 20), (99, b""), (0, b"")):
+            (tmp_path / "a").write_bytes(start + header + bytes(size) + rest)
+            assert heif.is_whole(tmp_path / "a") == (size == 100)
+    for seed in range(300):
+        (tmp_path / "a").write_bytes(start + bytes(rng(seed).choice([0, 0, 1, 9, 97], 60).tolist()))
+        assert heif.is_whole(tmp_path / "a") in (True, False)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 import pytest
-from paper import LEASE, LEASE_PDF, kinds, pages, reworded, rng, scan, sheet
+from paper import LEASE, LEASE_PDF, kinds, pages, reworded, rng, scan, scans, sheet
 from PIL import ImageFont
 
 from scanproof.pixels import Rect
@@ -70,3 +70,26 @@ def test_a_zero_added_by_pen_changes_the_page(compare):
     result = compare(original, written_on(sheet(original), strokes))
     assert result.verdict == "changed"
     assert [finding.original_text for finding in result.findings] == ["$385"]
+
+
+def with_border(page):
+    page[-70:] = page[:, :40] = 15
+    return page
+
+
+@pytest.mark.parametrize("above_px", [60, 4])
+def test_writing_beside_or_on_a_dark_border_is_seen(checker, above_px):
+    clean = scans(LEASE_PDF)[0]
+    written = cv2.putText(
+        clean.copy(),
+        "void, see annex",
+        (900, 3230 - above_px),
+        cv2.FONT_HERSHEY_SCRIPT_SIMPLEX,
+        2,
+        20,
+        5,
+    )
+    assert checker.compare(LEASE_PDF, with_border(clean.copy())).verdict == "match"
+    assert checker.compare(LEASE_PDF, with_border(written)).verdict in ("marked", "changed")
+    (pair,) = checker.find_duplicates(clean, written).pairs
+    assert (pair.relation, pair.checked) != ("rescan", True)

@@ -57,6 +57,9 @@ class Processes:
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool
+    # libtiff and libjpeg print their own complaints about a file, beside the error that names it.
+    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     gc.set_threshold(20_000)  # a page makes thousands of small objects, and no cycles
     # The cores are shared out by page, so threads inside a worker would only compete.
     for library in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):

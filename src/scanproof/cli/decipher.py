@@ -58,4 +58,5 @@ def _show(result: "Deciphered", *, as_json: bool, with_name: bool) -> None:
     if result.verdict is Verdict.INCONCLUSIVE:
         poor = [page for page in result.pages if page.verdict is Verdict.INCONCLUSIVE]
         where = f"{result.file}, {page_list(page.number for page in poor or result.pages)}"
-        console.complain(f"{where}: too little legible prose; the text is mostly wrong.")
+        why = "too little legible prose; the text is mostly wrong" if poor else "no text was found"
+        console.complain(f"{where}: {why}.")

@@ -54,9 +54,9 @@ def is_blemish(seen: Observation, difference: Difference) -> bool:
         return not any(
             box.width > box.height and box.overlaps(w.grown(0, -3)) for w in seen.layout.words
         )
-    if not _is_in_the_margin(seen, box):
-        return False
     is_disc = thickness > 0.8 * length and _is_round(points, length)
+    if not _is_in_the_margin(seen, box, clear_px=0 if is_disc else 12):
+        return False
     is_hole = is_disc and _HOLE_MM[0] < length / _MM < _HOLE_MM[1]
     return is_hole or (thickness < 1.2 * _MM and _STAPLE_MM[0] < length / _MM < _STAPLE_MM[1])
 
@@ -80,7 +80,9 @@ def _is_writing(seen: Observation, box: Rect, *, scrawl: bool) -> bool:
     paper = tones[cv2.dilate(ink.view(np.uint8), square(5)) == 0]
     if not letters or not paper.size:
         return False
-    is_scrawl = max(min(piece.width, piece.height) for piece in letters) > 25 and ink.mean() < 0.2
+    is_thin = cv2.erode(ink.view(np.uint8), square(9)).sum() < 0.02 * ink.sum()
+    is_large = max(min(piece.width, piece.height) for piece in letters) > 25
+    is_scrawl = is_large and ink.mean() < (0.35 if is_thin and seen.pair.is_flat else 0.2)
     contrast = np.median(paper) - np.percentile(tones[ink], 20)
     unrest = np.ptp(np.percentile(paper, [10, 90]))
     return bool((len(letters) >= 3 or (scrawl and is_scrawl)) and contrast > max(70, 6 * unrest))
@@ -119,8 +121,8 @@ def _reads_as_punctuation(seen: Observation, box: Rect) -> bool:
     )
 
 
-def _is_in_the_margin(seen: Observation, box: Rect) -> bool:
+def _is_in_the_margin(seen: Observation, box: Rect, clear_px: int) -> bool:
     around = in_cells(box.grown(round(_MARGIN_MM * _MM)))
     near_edge = around.within(Rect.of(seen.pair.sheet)) != around
     near_edge = near_edge or not seen.pair.sheet[around.window].all()
-    return near_edge and not any(box.grown(12).overlaps(word) for word in seen.layout.words)
+    return near_edge and not any(box.grown(clear_px).overlaps(word) for word in seen.layout.words)

@@ -5,7 +5,6 @@ import numpy as np
 
 from scanproof.comparison import blocks, screen
 from scanproof.comparison.alphabet import consult_the_alphabet
-from scanproof.comparison.borders import dark_borders
 from scanproof.comparison.evidence import gather_evidence
 from scanproof.comparison.observation import Observation
 from scanproof.comparison.overlay import MAP_PX, Overlay
@@ -24,8 +23,6 @@ def observe(pair: Overlay) -> Observation:
     on_sheet = cv2.erode(pair.sheet.view(np.uint8), square(3))[step // 2 :: step, step // 2 :: step]
     residuals = np.where(on_sheet, screen.residuals(pair.original, pair.scan), 0)
     evidence = gather_evidence(pair.original, pair.scan, _uncleared(pair, residuals))
-    if pair.is_flat and evidence.max() > 0.1:  # a border would join holes and staples into a scrawl
-        evidence[:, dark_borders(pair)] = 0
     look_again_realigned(pair.original, pair.scan, evidence, is_flat=pair.is_flat)
     consult_the_alphabet(pair.original, pair.scan, evidence)
     return Observation(pair, evidence)

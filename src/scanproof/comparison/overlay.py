@@ -7,6 +7,7 @@ import numpy as np
 
 from scanproof.comparison.alignment import Alignment
 from scanproof.comparison.warp import Scan, cell_centres, outline_on_original
+from scanproof.layout.borders import without_borders
 from scanproof.layout.ink import extended, paper_level, resized, square
 from scanproof.networks.pair_format import STRIDE_PX
 from scanproof.pixels import Array, Grey, Mask, Rect
@@ -36,12 +37,14 @@ def overlay(original: Grey, scan: Scan, alignment: Alignment) -> Overlay:
     area = _area(Rect.of(original), scan, alignment)
     seen = scan.seen_through(alignment.warp, area)
     placed = extended(original, area)
+    page = Rect.of(original).shifted(-area.left, -area.top)
+    if alignment.is_flat:
+        seen = without_borders(seen, placed, page)
     nodes = alignment.warp.to_scan(cell_centres(area, STRIDE_PX)).astype(np.float32)
     depth = np.minimum(nodes, np.subtract(scan.image.shape[::-1], nodes, dtype=np.float32))
     depth = cv2.resize(depth, None, fx=STRIDE_PX / MAP_PX, fy=STRIDE_PX / MAP_PX)
     captured = np.minimum(depth[..., 0], depth[..., 1]) > 0
     small_original, small_scan = (resized(image, 1 / MAP_PX) for image in (placed, seen))
-    page = Rect.of(original).shifted(-area.left, -area.top)
     small_page = page.scaled(1 / MAP_PX)
     sheet = _sheet(small_scan, small_original, small_page, captured)
     is_a_capture = np.percentile(_light(small_original)[small_page.window][::4, ::4], 90) < 250

@@ -10,6 +10,7 @@ import pi_heif
 from PIL import Image, ImageOps
 
 from scanproof import limits
+from scanproof.documents import heif
 from scanproof.documents.source import Page, Source
 from scanproof.errors import LimitError, ScanproofError, UnreadableError
 from scanproof.pixels import Picture
@@ -57,6 +58,8 @@ def _opened(source: Source) -> Iterator[Image.Image]:
             with Image.open(source.path, formats=_FORMATS) as image:
                 if image.format == "TIFF":  # it only warns of a cut-off page, and drops it
                     warnings.filterwarnings("error", "Corrupt EXIF data|Truncated File Read")
+                if image.format == "HEIF" and not heif.is_whole(source.path):
+                    raise EOFError
                 yield image
     except Image.DecompressionBombError as error:
         raise _too_large(source) from error

@@ -83,6 +83,12 @@ def is_a_scan(page: Page) -> bool:
         return _scanned_pixels(page.source, loaded) > 0
 
 
+def has_only_bilevel_pictures(page: Page) -> bool:
+    with opened_page(page) as loaded:
+        pictures = loaded.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+        return {picture.get_metadata().bits_per_pixel for picture in pictures} == {1}
+
+
 def pixel_size(source: Source, loaded: pdfium.PdfPage, pixels: int) -> tuple[int, int]:
     """The width and height that `render_each` gives the page."""
     width, height = (math.ceil(side * _scale(source, loaded, pixels)) for side in loaded.get_size())

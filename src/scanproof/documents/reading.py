@@ -47,8 +47,12 @@ def render(page: Page, *, pixels: int = SHEET_PIXELS, colour: bool = False) -> P
 
 
 def render_as_scanned(page: Page, pixels: int) -> Picture:
-    """As `render`, but a coarse scan in a PDF is not enlarged, which would change its edges."""
-    return render(page, pixels=SHEET_PIXELS // 4 if is_a_scan(page) else pixels)
+    """As `render`, but a scan in a PDF keeps its edges: it is not enlarged or smoothed."""
+    if format_of(page.source.path) is not Format.PDF or not pdf.is_a_scan(page):
+        return render(page, pixels=pixels)
+    picture = render(page, pixels=SHEET_PIXELS // 4)
+    # A rounding error in its place on the page makes PDFium resample it.
+    return (picture > 127).astype("u1") * 255 if pdf.has_only_bilevel_pictures(page) else picture
 
 
 def render_each(

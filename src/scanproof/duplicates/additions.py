@@ -7,6 +7,7 @@ import numpy as np
 
 from scanproof.duplicates.laying import LETTER_PX, Laid
 from scanproof.duplicates.lettering import CELL_PX, Lettering
+from scanproof.layout.borders import without_borders
 from scanproof.layout.ink import halved, square
 from scanproof.pixels import Array, Grey, Rect
 
@@ -25,9 +26,10 @@ class Additions(NamedTuple):
 
 def additions(laid: Laid, own: Grey, other: Grey, known: Lettering, *, is_poor: bool) -> Additions:
     """Those on `own`. `known` is the lettering of `other`. Poor print has blots of its own."""
+    sheet = Rect.sized(*cv2.boundingRect(laid.shared[::CELL_PX, ::CELL_PX].astype(np.uint8)))
+    own = without_borders(own, np.full_like(own, 255), sheet.scaled(CELL_PX))
     extra = (own < _INK) & (cv2.erode(other, square(5)) > _BARE) & laid.shared
     pixels = halved(halved(extra.view(np.uint8) * np.uint8(240))) // 15  # in each cell
-    sheet = Rect.sized(*cv2.boundingRect(laid.shared[::CELL_PX, ::CELL_PX].astype(np.uint8)))
     inside, body = (
         sheet.grown(-round(s * sheet.width), -round(s * sheet.height)) for s in (_BORDER, _MARGIN)
     )
@@ -46,6 +48,8 @@ def additions(laid: Laid, own: Grey, other: Grey, known: Lettering, *, is_poor: 
             is_a_hairline = _is_straight_and_thin(ink) and known.text[box.window].mean() < 0.5
             is_doubtful = is_a_hairline or (is_poor and letters < _HOLE)
             (found.doubtful if is_doubtful else found.clear).append(box.scaled(CELL_PX))
+        elif _may_be_writing(ink, letters):
+            found.doubtful.append(box.scaled(CELL_PX))
     is_dirty = len(found.clear) > _DIRTY or specks > 10 * _DIRTY
     return Additions([], found.clear + found.doubtful) if is_dirty else found
 
@@ -54,6 +58,12 @@ def _is_a_border(box: Rect, inside: Rect, ink: Array) -> bool:
     """It is solid or runs along the edge. A signature that reaches the edge does neither."""
     runs_along = box.within(inside).area < box.area / 2 or box.height > inside.height / 2
     return box.within(inside) != box and (runs_along or ink.mean() > 0.4 * CELL_PX**2)
+
+
+def _may_be_writing(ink: Array, letters: float) -> bool:
+    """What is left of a border is solid, or a thin line."""
+    is_loose = ink[ink > 0].mean() < 0.6 * CELL_PX**2
+    return bool(letters >= _HOLE and is_loose and not _is_straight_and_thin(ink))
 
 
 def _is_straight_and_thin(ink: Array) -> bool:

@@ -8,8 +8,10 @@ import cv2
 import numpy as np
 
 from scanproof.boxes import WHOLE_PAGE, area, around, clipped, overlap
+from scanproof.comparison.wording import UNDRAWN
 from scanproof.documents import pdf, stored
 from scanproof.documents.formats import Format, format_of
+from scanproof.documents.pdf_content import undrawn_on
 from scanproof.documents.reading import SHEET_PIXELS
 from scanproof.documents.source import Page, Source
 from scanproof.layout.blankness import is_blank
@@ -87,6 +89,7 @@ def _pdf_page(
             pictures.leave_unchecked(found, around(small), "The scan is stored in thin strips.")
         elif small and not found.unchecked:
             found.notes.append("The pixels of logos and other small pictures were not checked.")
+        found.unchecked += [(each.box, UNDRAWN) for each in undrawn_on(loaded)]
         for kind in pictures.CHECKS:
             found.not_applied.setdefault(kind, "The page holds no scan.")
         found.is_blank = not (found.clues or sheet.letters) and is_blank(sheet_sized(sheet.drawn()))
