@@ -10,6 +10,7 @@ from scanproof.pixels import Array, Grey, Rect
 BINS = 25
 MAP_HEIGHT, MAP_WIDTH = 48, 128
 MARGIN_PX = 6  # around the text, so that the crop holds the edge of a pasted patch
+_TALLEST_PX, _WIDEST_PX = 200, 800  # of a larger place, a line's worth says as much
 
 
 def logit(crop: Grey) -> float:
@@ -19,7 +20,7 @@ def logit(crop: Grey) -> float:
 
 
 def crop_around(page: Grey, text: Rect) -> Grey:
-    return page[text.grown(MARGIN_PX).window]
+    return page[text.grown(MARGIN_PX).window][:_TALLEST_PX, :_WIDEST_PX]
 
 
 def features(crop: Grey) -> dict[str, Array]:
