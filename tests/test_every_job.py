@@ -151,6 +151,8 @@ def test_ctrl_c_leaves_nothing_behind(tmp_path, command):
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         start_new_session=True,
+        # Started in the background by a shell, the tests ignore the signal and pass that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while not any(scratch.iterdir()):
             time.sleep(0.05)
