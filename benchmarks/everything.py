@@ -1,6 +1,6 @@
 """Every job, on hard pages and through every interface, beside Tesseract. Simulated scans.
 
-python benchmarks/everything.py [--sizes 1 20 200] [--only pages|interfaces]
+python benchmarks/everything.py [--sizes 1 20 200] [--only pages|interfaces] [--jobs verify age]
 """
 
 import argparse
@@ -90,7 +90,7 @@ def by_ocr(scan):
         return seconds(lambda: list(threads.map(ocr_route.read, jpegs))) / len(jpegs)
 
 
-def through_interfaces(folder, size):
+def through_interfaces(folder, size, chosen):
     """Seconds a page on two cores, with an HTML report where the job has one."""
     contract = random_contract(np.random.default_rng(5), 7 * size + 14, passages=3).typeset()
     original, scan = files(folder, "contract", contract, 0, size)
@@ -161,6 +161,8 @@ def through_interfaces(folder, size):
         }
         peer = by_ocr(scan)
         for job, (command, in_python, by_http) in jobs.items():
+            if chosen and not job.startswith(tuple(chosen)):
+                continue
             cold, _, peak = timed([sys.executable, "-m", "scanproof", *command, scan])
             if size < 50:  # on a long document, warming up makes no difference
                 in_python(other), by_http(other)
@@ -172,6 +174,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 20, 200])
     parser.add_argument("--only", choices=["pages", "interfaces"])
+    parser.add_argument("--jobs", nargs="+", help="only those whose names start so")
     given = parser.parse_args()
     if given.only != "interfaces":
         with tempfile.TemporaryDirectory() as scratch:
@@ -181,5 +184,5 @@ if __name__ == "__main__":
         row(*["---"] * 7)
         for count in given.sizes:
             with tempfile.TemporaryDirectory() as scratch:
-                through_interfaces(Path(scratch), count)
+                through_interfaces(Path(scratch), count, given.jobs)
     print(f"--help: {timed([sys.executable, '-m', 'scanproof', '--help'])[0]:.2f} s")

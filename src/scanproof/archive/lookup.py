@@ -40,9 +40,10 @@ def candidates(folder: Path, page: Page) -> list[Candidate]:
             id_: scores[id_] / best for id_ in sorted(scores, key=lambda id_: -scores[id_])
         }
         leaders = [id_ for id_, strength in strengths.items() if strength >= _RIVAL]
-        rivals = (
-            list(dict.fromkeys(leaders + voting.twins(connection, leaders[0]))) if leaders else []
-        )
+        kin = voting.twins(connection, leaders[0]) if leaders else []
+        if len(kin) < voting.CONFIRMED_PAGES:  # then one that the scan may show has had its votes
+            kin = [id_ for id_ in kin if id_ in strengths]
+        rivals = list(dict.fromkeys(leaders + kin))
         if len(rivals) > 1:
             page_of = partial(_stored_page, connection, folder, page.source.password)
             wrong = twins.wrong_characters(connection, rivals, scan, page_of)

@@ -10,6 +10,7 @@ from scanproof.duplicates.groups import Groups
 from scanproof.duplicates.landmark_index import LandmarkIndex
 from scanproof.duplicates.outcomes import MOSTLY, PageMatch
 from scanproof.duplicates.text_index import TextIndex
+from scanproof.pixels import Array
 from scanproof.workers import Workers
 
 _BY_LANDMARKS, _BY_TEXT = 8, 8
@@ -18,6 +19,7 @@ _FEWEST_KEYS = 7
 CHANCE = 0.11  # similarity; the likest of a hundred unrelated pages has about this much
 _RIVAL = 0.3  # of the best one's landmarks
 _PAGES_A_TASK = 12
+_ONE_TEMPLATE = 0.4  # of a sample, lying alike
 
 
 @dataclass
@@ -82,17 +84,13 @@ def _rank_by_fine_print(crowd: list[Leaf], found: dict[Leaf, Candidates], worker
 
     while len(crowd) > _BY_LANDMARKS:
         frame = max(crowd, key=lambda leaf: (found[leaf].is_crowded, leaf.fingerprint.letter_px))
-        pages = [(leaf.page, leaf.fingerprint) for leaf in crowd]
-        parts = [
-            workers.submit(
-                tasks.fine_prints, pages[crowd.index(frame)], pages[n : n + _PAGES_A_TASK]
-            )
-            for n in range(0, len(pages), _PAGES_A_TASK)
-        ]
-        if any(part.exception() for part in parts):
-            return  # the landmarks' order stands
-        laid = zip(crowd, (own for part in parts for own in part.result()), strict=True)
-        spectra = {leaf: own for leaf, own in laid if own is not None}
+        # Pages that share boilerplate form crowds too, and few of them lie alike.
+        alike = [leaf for leaf in crowd if links.view_between(frame.fingerprint, leaf.fingerprint)]
+        sample = alike[:: len(alike) // _PAGES_A_TASK + 1]
+        spectra = _laid_over(frame, sample, workers)
+        if len(spectra) < _ONE_TEMPLATE * len(sample):
+            return
+        spectra |= _laid_over(frame, [leaf for leaf in crowd if leaf not in sample], workers)
         if len(spectra) <= _BY_LANDMARKS:
             return
         fitting = list(spectra)
@@ -100,3 +98,16 @@ def _rank_by_fine_print(crowd: list[Leaf], found: dict[Leaf, Candidates], worker
             others = [fitting[n] for n in ranks if fitting[n].member is not leaf.member]
             found[leaf].by_layout = list(dict.fromkeys([*others[:2], *found[leaf].by_layout]))
         crowd = [leaf for leaf in crowd if leaf not in spectra]  # another template, perhaps
+
+
+def _laid_over(frame: Leaf, leaves: list[Leaf], workers: Workers) -> dict[Leaf, Array]:
+    """The fine print of those that fit. None does if a worker fails, and the landmarks decide."""
+    first, *pages = ((leaf.page, leaf.fingerprint) for leaf in (frame, *leaves))
+    parts = [
+        workers.submit(tasks.fine_prints, first, pages[start : start + _PAGES_A_TASK])
+        for start in range(0, len(pages), _PAGES_A_TASK)
+    ]
+    if any(part.exception() for part in parts):
+        return {}
+    laid = zip(leaves, (own for part in parts for own in part.result()), strict=True)
+    return {leaf: own for leaf, own in laid if own is not None}
