@@ -41,7 +41,8 @@ def candidates(folder: Path, page: Page) -> list[Candidate]:
         }
         leaders = [id_ for id_, strength in strengths.items() if strength >= _RIVAL]
         kin = voting.twins(connection, leaders[0]) if leaders else []
-        if len(kin) < voting.CONFIRMED_PAGES:  # then one that the scan may show has had its votes
+        # With votes to spare and few twins, each that the scan may show has been confirmed too.
+        if best >= 2 * voting.DECISIVE and len(kin) < voting.CONFIRMED_PAGES:
             kin = [id_ for id_ in kin if id_ in strengths]
         rivals = list(dict.fromkeys(leaders + kin))
         if len(rivals) > 1:
