@@ -121,17 +121,21 @@ class _FrequencyHead(nn.Module):
     def _across_blocks(self, planes: Tensor) -> Tensor:
         """The layers on one-hot values, channels last. Looking up a row of three is far quicker."""
         spread, _, reduce = (dict(layer.named_parameters()) for layer in self.across_blocks)
-        kernel = functional.pad(spread["weight"].permute(2, 3, 1, 0)[:, :, :-1], (0, 0, 0, 1))
-        padded = functional.pad(planes.int(), (1, 1, 1, 1), value=_OFF_THE_PAGE)
+        on_the_page = torch.arange(_VALUES, device=planes.device)[:, None] < _OFF_THE_PAGE
+        kernel = spread["weight"].permute(2, 3, 1, 0) * on_the_page
+        padded = planes.int()
+        for axis in (1, 2):  # `pad` would make the exporter warn
+            edge = torch.full_like(padded.narrow(axis, 0, 1), _OFF_THE_PAGE)
+            padded = torch.cat([edge, padded, edge], axis)
         triples = (padded[..., :-2] * _VALUES + padded[..., 1:-1]) * _VALUES + padded[..., 2:]
-        above, level, below = (
-            functional.embedding(
-                rows,
-                (left[:, None, None] + middle[:, None] + right + spread["bias"] / 3).flatten(0, 2),
-            )
-            for (left, middle, right), rows in zip(
-                kernel, (triples[:, :-2], triples[:, 1:-1], triples[:, 2:]), strict=True
-            )
+
+        def looked_up(row: int, codes: Tensor) -> Tensor:
+            left, middle, right = kernel[row].unbind()
+            sums = left[:, None, None] + middle[:, None] + right + spread["bias"] / 3
+            return functional.embedding(codes, sums.flatten(0, 2))
+
+        above, level, below = map(
+            looked_up, range(3), (triples[:, :-2], triples[:, 1:-1], triples[:, 2:])
         )
         wide = (above + level + below).relu()
         return functional.linear(wide.flatten(0, 2), reduce["weight"].flatten(1), reduce["bias"])
