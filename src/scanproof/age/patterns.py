@@ -1,8 +1,8 @@
 """Local binary patterns with 8 points at radius 1 (Ojala et al.), as scikit-image numbers them."""
 
 import numpy as np
-from numba import njit
 
+from scanproof.compiling import compiled
 from scanproof.pixels import Array, Grey
 
 PATTERNS = 256
@@ -18,7 +18,7 @@ def histogram(patterns: Grey) -> Array:
     return np.asarray(_counted(patterns) / max(patterns.size, 1), np.float32)
 
 
-@njit(cache=True)
+@compiled()
 def _patterns(padded: Grey) -> Grey:
     height, width = padded.shape[0] - 2, padded.shape[1] - 2
     patterns = np.empty((height, width), np.uint8)
@@ -47,7 +47,7 @@ def _patterns(padded: Grey) -> Grey:
     return patterns
 
 
-@njit(cache=True)
+@compiled()
 def _counted(patterns: Grey) -> Array:
     counts = np.zeros(PATTERNS, np.int64)
     for y in range(patterns.shape[0]):

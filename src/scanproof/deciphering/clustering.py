@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 
 import cv2
 import numpy as np
-from numba import njit
 
+from scanproof.compiling import compiled
 from scanproof.deciphering.drawing import ROWS
 from scanproof.deciphering.glyphs import Glyph, Word, joined
 from scanproof.deciphering.language import SPACE
@@ -90,7 +90,7 @@ def looks_of(glyphs: Sequence[Glyph]) -> Array:
     return np.asarray(flat / (np.sqrt(np.einsum("ij,ij->i", flat, flat))[:, None] + 1e-6))
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _centred(strip: Array, ends: Array) -> Array:
     """Each glyph on its ink, since a baseline is only known to a pixel or so."""
     looks = np.zeros((len(ends) - 1, ROWS, _COLUMNS), np.float32)
@@ -136,7 +136,7 @@ def _nearest(looks: Array, means: Array, large: int) -> Array:
     return nearest
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _sums(looks: Array, labels: Array) -> Array:
     sums = np.zeros((labels.max() + 1, looks.shape[1]), np.float32)
     for index, label in enumerate(labels):
@@ -145,7 +145,7 @@ def _sums(looks: Array, labels: Array) -> Array:
     return sums
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _followers(looks: Array, least: float) -> Array:
     """Each follows the first leader that is like it, or else becomes one."""
     labels, leaders, count = np.zeros(len(looks), np.int64), np.zeros(len(looks), np.int64), 0
@@ -192,7 +192,7 @@ class _Models:
         return self._labels[chosen].tolist() if len(chosen) and misfit < bar else None
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _tiled(columns: Array, energies: Array, pictures: Array, widths: Array) -> tuple[float, Array]:
     """The cheapest row of pictures and skipped columns. Each may sit a pixel high or low.
 

@@ -1,15 +1,15 @@
 """Stacks of pieces drawn at one size on one baseline, with their holes counted."""
 
 import numpy as np
-from numba import njit
 
+from scanproof.compiling import compiled
 from scanproof.pixels import Array
 
 X_HEIGHT_PX, ROWS, BASELINE_ROW = 10, 26, 19  # of a drawn glyph
 _SMALLEST_HOLE = 0.02  # square x-heights; a pinhole in a stroke has less
 
 
-@njit(cache=True)
+@compiled()
 def drawn(
     boxes: Array, starts: Array, pixels: Array, stacks: Array, baselines: Array, x_height: float
 ) -> tuple[Array, Array, Array]:
@@ -28,7 +28,7 @@ def drawn(
     return strip, ends, holes
 
 
-@njit(cache=True)
+@compiled()
 def _together(boxes: Array, starts: Array, pixels: Array) -> tuple[Array, int]:
     """With a pixel of paper all round; and the row on the page at which the ink starts."""
     left, top = boxes[0, 0], boxes[:, 1].min()
@@ -42,7 +42,7 @@ def _together(boxes: Array, starts: Array, pixels: Array) -> tuple[Array, int]:
     return canvas, top
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _shrink(canvas: Array, glyph: Array, above: int, line_px: int) -> None:
     """By area. The ink starts `above` pixels down a line that is `line_px` high."""
     width = canvas.shape[1] - 2
@@ -61,7 +61,7 @@ def _shrink(canvas: Array, glyph: Array, above: int, line_px: int) -> None:
             taken = upto
 
 
-@njit(cache=True)
+@compiled()
 def _holes(canvas: Array, least_area: float) -> int:
     """Fills the canvas as it counts. The first paper that is met is the outside."""
     flat, width = canvas.ravel(), canvas.shape[1]

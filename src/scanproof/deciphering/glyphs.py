@@ -4,8 +4,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from scanproof.compiling import compiled
 from scanproof.deciphering.drawing import ROWS, X_HEIGHT_PX, drawn
 from scanproof.deciphering.lines import Line, lines_of
 from scanproof.deciphering.pieces import Pieces
@@ -80,7 +80,7 @@ def _space(gaps: Array) -> float:
     return float(inside + min(max(0.45 * (between - inside), 0.2), 0.45))
 
 
-@njit(cache=True)
+@compiled()
 def _stacks(boxes: Array, baselines: Array, x_height: float) -> Array:
     """Pieces that lie above each other are one glyph. Gives the bounds between stacks."""
     firsts, count = np.zeros(len(boxes) + 1, np.int64), 0
@@ -100,7 +100,7 @@ def _stacks(boxes: Array, baselines: Array, x_height: float) -> Array:
     return firsts[: count + 1]
 
 
-@njit(cache=True)
+@compiled()
 def _letters(
     boxes: Array, firsts: Array, baselines: Array, x_height: float
 ) -> tuple[Array, Array, Array, Array, bool]:

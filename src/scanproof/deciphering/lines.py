@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numba import njit
 
+from scanproof.compiling import compiled
 from scanproof.pixels import Array
 
 _SKEWS = np.tan(np.radians(np.arange(-5, 5.01, 0.1)))
@@ -89,7 +89,7 @@ def _rows(level: Array, block: Array, x_height: float) -> list[Array]:
     return [ordered[numbers == number] for number in np.argsort(heights, kind="stable")]
 
 
-@njit(cache=True)
+@compiled()
 def _row_numbers(middles: Array, reach: float) -> Array:
     """Each letter continues the row whose last few letters it is level with, so rows may curve."""
     numbers, lengths = np.zeros(len(middles), np.int64), np.zeros(len(middles), np.int64)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from scanproof.compiling import compiled
 from scanproof.deciphering.language import SPACE, Language
 from scanproof.pixels import Array
 
@@ -53,7 +53,7 @@ def learnt(
     return Key(chances / chances.sum(1, keepdims=True), likelihood)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _expect(
     symbols: Array, letters: Array, counts: Array, emitted: Array, transitions: Array, uses: Array
 ) -> float:

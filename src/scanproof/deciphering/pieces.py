@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 import pikepdf
-from numba import njit
 
+from scanproof.compiling import compiled
 from scanproof.documents import pdf, reading
 from scanproof.documents.formats import Format, format_of
 from scanproof.documents.jbig2 import segments, symbols
@@ -104,7 +104,7 @@ def _starts(boxes: Array) -> Array:
     return np.concatenate([[0], (boxes[:, 2:] - boxes[:, :2]).prod(1).cumsum()])
 
 
-@njit(cache=True)
+@compiled()
 def _measured(labels: Array, count: int) -> tuple[Array, Array]:
     """Each label's box and pixels. OpenCV's own statistics take three times as long."""
     boxes, sizes = np.zeros((count, 4), np.int64), np.zeros(count, np.int64)
@@ -119,7 +119,7 @@ def _measured(labels: Array, count: int) -> tuple[Array, Array]:
     return boxes, sizes
 
 
-@njit(cache=True)
+@compiled()
 def _cut_out(labels: Array, kept: Array, boxes: Array, starts: Array) -> Array:
     pixels, at = np.empty(starts[-1], np.uint8), 0
     for label in kept:

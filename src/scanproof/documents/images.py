@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-import pi_heif
+import pillow_heif
 from PIL import Image, ImageOps
 
 from scanproof import limits
@@ -15,7 +15,7 @@ from scanproof.documents.source import Page, Source
 from scanproof.errors import LimitError, ScanproofError, UnreadableError
 from scanproof.pixels import Picture
 
-pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "HEIF", "WEBP", "BMP", "JPEG2000")
 _NEW_SUBFILE_TYPE, _REDUCED_COPY = 254, 1  # TIFF 6.0, section 8

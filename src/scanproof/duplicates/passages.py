@@ -1,8 +1,8 @@
 """The passages that two pages share, by local alignment of their tokens (Smith and Waterman)."""
 
 import numpy as np
-from numba import njit
 
+from scanproof.compiling import compiled
 from scanproof.deciphering.tokens import letters_and_steps
 from scanproof.duplicates.text_index import RHYTHM_WORDS, rhythms
 from scanproof.pixels import Array, Mask
@@ -30,7 +30,7 @@ def _described(tokens: bytes) -> Array:
     return np.column_stack([letters, steps, np.resize(repeats, len(steps)) == 0])
 
 
-@njit(cache=True)
+@compiled()
 def _shared(own: Array, other: Array) -> tuple[Mask, Mask]:
     """A word counts where the alignments that reach it from both sides make a passage together."""
     before, after = _reaching(own, other), _reaching(own[::-1].copy(), other[::-1].copy())
@@ -43,7 +43,7 @@ def _shared(own: Array, other: Array) -> tuple[Mask, Mask]:
     return first, second
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _reaching(own: Array, other: Array) -> Array:
     """The score of the best alignment that ends at each two words, counting from 1."""
     best = np.zeros((len(own) + 1, len(other) + 1), np.float32)

@@ -5,8 +5,8 @@ twice its row in the probability table, plus its likelier symbol.
 """
 
 import numpy as np
-from numba import njit
 
+from scanproof.compiling import compiled
 from scanproof.pixels import Array
 
 OUT_OF_BAND = 2**40
@@ -27,7 +27,7 @@ _AFTER_UNLIKELY = np.array(
 _VALUE_BITS, _VALUE_OFFSETS = (2, 4, 6, 8, 12, 32), (0, 4, 20, 84, 340, 4436)
 
 
-@njit(cache=True)
+@compiled()
 def started(data: Array) -> Array:
     state = np.array([0, _byte(data, 0) << 16, 0x8000, 0], np.int64)
     _byte_in(data, state)
@@ -36,7 +36,7 @@ def started(data: Array) -> Array:
     return state
 
 
-@njit(cache=True)
+@compiled()
 def integer(data: Array, state: Array, contexts: Array) -> int:
     previous, is_negative, prefix, value, left = 1, 0, 0, 0, -1
     while left:
@@ -53,7 +53,7 @@ def integer(data: Array, state: Array, contexts: Array) -> int:
     return (-value if value else OUT_OF_BAND) if is_negative else value
 
 
-@njit(cache=True)
+@compiled()
 def symbol_id(data: Array, state: Array, contexts: Array, length: int) -> int:
     previous = 1
     for _ in range(length):
@@ -61,7 +61,7 @@ def symbol_id(data: Array, state: Array, contexts: Array, length: int) -> int:
     return previous - (1 << length)
 
 
-@njit(cache=True)
+@compiled()
 def fill(
     data: Array,
     state: Array,
@@ -81,7 +81,7 @@ def fill(
             bitmap[y, x] = _bit(data, state, contexts, context)
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _gathered(bitmap: Array, offsets: Array, x: int, y: int, context: int) -> int:
     for index in range(len(offsets)):
         column, row = x + offsets[index, 0], y + offsets[index, 1]
@@ -91,7 +91,7 @@ def _gathered(bitmap: Array, offsets: Array, x: int, y: int, context: int) -> in
     return context
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _bit(data: Array, state: Array, contexts: Array, context: int) -> int:
     row, likely = int(contexts[context]) >> 1, int(contexts[context]) & 1
     estimate = _QE[row]
@@ -116,7 +116,7 @@ def _bit(data: Array, state: Array, contexts: Array, context: int) -> int:
     return likely if is_likely else 1 - likely
 
 
-@njit(cache=True)
+@compiled()
 def _byte_in(data: Array, state: Array) -> None:
     following = _byte(data, state[0] + 1)
     is_stuffed = _byte(data, state[0]) == 0xFF
@@ -128,6 +128,6 @@ def _byte_in(data: Array, state: Array) -> None:
         state[3] = 7 if is_stuffed else 8
 
 
-@njit(cache=True)
+@compiled()
 def _byte(data: Array, position: int) -> int:
     return int(data[position]) if position < len(data) else 0xFF

@@ -1,0 +1,20 @@
+"""Compiling loops with Numba."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def compiled(**options: Any) -> Callable[[F], F]:
+    """As `numba.njit`. The machine code is kept between runs if there is a place for it."""
+
+    def decorate(function: F) -> F:
+        try:
+            return cast(F, numba.njit(cache=True, **options)(function))  # noqa: TID251
+        except RuntimeError:  # neither the package's folder nor the user's cache can be written
+            return cast(F, numba.njit(**options)(function))  # noqa: TID251
+
+    return decorate
