@@ -140,7 +140,7 @@ def test_a_damaged_or_newer_model_is_refused(model, tmp_path):
     fields = json.loads(model.read_text())
     short = fields | {"references": [{**fields["references"][0], "traits": [1]}] * 2}
     for content, message in (
-        (fields | {"format": 2}, "Upgrade"),
+        (fields | {"format": 3}, "Upgrade"),
         (short, "damaged"),
         ([], "no age"),
     ):
@@ -198,15 +198,12 @@ def test_too_few_scans_are_inconclusive(run):
     assert (done.returncode, "is no scan" in done.stdout) == (3, True)
 
 
-def test_the_traits_of_stored_models_stay_the_same(model):
-    """Stored models are compared with these. A change needs a new format and a migration."""
-    traits = json.loads(model.read_text())["references"][0]["traits"]
-    assert traits[:9] == pytest.approx(
-        [1.46, -0.45, 0.83, 0.24, -4.26, -3.4, 0.12, -3.04, -0.41], abs=0.06
-    )
-    assert traits[9:] == pytest.approx(
-        [1.04, -5.96, -3.56, -1.28, 0.38, -0.07, 0.35, -0.05, 0.34], abs=0.06
-    )
+@pytest.mark.parametrize("darker", [1, 20])
+def test_the_shade_of_the_paper_does_not_move_a_page(checker, model, darker):
+    page = specimen(OLD, 21)
+    result = checker.estimate_age(AgeModel.load(model), [page, cv2.subtract(page, darker)])
+    white, grey = (own.similar[0].distance for own in result.pages)
+    assert grey == pytest.approx(white, rel=0.3)
 
 
 def test_a_black_page_is_not_passed_over(checker):

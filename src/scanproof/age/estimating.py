@@ -38,7 +38,10 @@ class Estimator:
         on_page_done: Callable[[int], None],
     ) -> AgeEstimate:
         chosen, pages = selection.chosen(parts), []
-        running = {index: workers.submit(tasks.specimen, page) for index, page in chosen.items()}
+        running = {
+            index: workers.submit(tasks.specimen, page, self._model.format)
+            for index, page in chosen.items()
+        }
         for index, future in running.items():
             pages.append(self._page(index + 1, future))
             on_page_done(index)

@@ -10,7 +10,7 @@ from scanproof.age import tasks
 from scanproof.age.labels import Row
 from scanproof.age.methods import Pages, References
 from scanproof.age.specimens import Specimen
-from scanproof.age.stored import Reference, StoredModel
+from scanproof.age.stored import FORMAT, Reference, StoredModel
 from scanproof.age.validation import validated
 from scanproof.documents.source import Source
 from scanproof.documents.tasks import open_document
@@ -30,7 +30,7 @@ def fitted(
             open_document, Source(row.name, row.path, password), scratch
         ).result()
         chosen = document.pages[:: -(-document.page_count // _PAGES_A_FILE)]
-        found = {p.index + 1: workers.submit(tasks.specimen, p) for p in chosen}
+        found = {p.index + 1: workers.submit(tasks.specimen, p, FORMAT) for p in chosen}
         return document.sha256, {n: own for n, future in found.items() if (own := future.result())}
 
     if len(rows) > limits.MAX_REFERENCE_FILES:

@@ -9,7 +9,7 @@ PATTERNS = 256
 _DIAGONAL = round(0.5**0.5, 5)
 
 
-def local_binary_patterns(image: Grey) -> Grey:
+def local_binary_patterns(image: Array) -> Grey:
     """Bit 0 is the right-hand neighbour, and the bits go anticlockwise. Outside the image is 0."""
     return _patterns(np.pad(image, 1))
 
@@ -19,7 +19,7 @@ def histogram(patterns: Grey) -> Array:
 
 
 @compiled()
-def _patterns(padded: Grey) -> Grey:
+def _patterns(padded: Array) -> Grey:
     height, width = padded.shape[0] - 2, padded.shape[1] - 2
     patterns = np.empty((height, width), np.uint8)
     for y in range(height):

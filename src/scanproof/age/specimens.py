@@ -32,8 +32,8 @@ class Specimen:
     capture: tuple[float, float]  # the log of the x-height in pixels, and 1 if bilevel
 
 
-def specimen(page: Page) -> Specimen | None:
-    """None if it has too little text, or too small."""
+def specimen(page: Page, model_format: int) -> Specimen | None:
+    """None if it has too little text, or too small. It is measured as that format's pages were."""
     picture = reading.render_as_scanned(page, pieces.DRAWN_PIXELS)
     turns, held, *_ = upright(pieces.components_of(picture))
     x_height = x_height_of(held.boxes)
@@ -49,10 +49,10 @@ def specimen(page: Page) -> Specimen | None:
         return None
     traits, letters = measured
     is_bilevel = bool(np.isin(picture[::8, ::8], (0, 255)).mean() > 0.995)
-    return Specimen(traits, _blocks(small, letters), (math.log(x_height), is_bilevel))
+    return Specimen(traits, _blocks(small, letters, model_format), (math.log(x_height), is_bilevel))
 
 
-def _blocks(small: Grey, letters: Mask) -> Array:
+def _blocks(small: Grey, letters: Mask, model_format: int) -> Array:
     """Those that are full of text, or failing any, the fullest."""
     text = cv2.dilate(letters, square(5 * X_HEIGHT_PX // 2))
     left, top, width, height = cv2.boundingRect(text)
@@ -65,5 +65,7 @@ def _blocks(small: Grey, letters: Mask) -> Array:
     full = [w for w in windows[:_MOST_BLOCKS] if text[w].mean() > _FULL] or windows[:1]
     noise = np.random.default_rng(0).normal(0, _DITHER, (BLOCK_PX, BLOCK_PX))
     blocks = (small[w] + noise[: small[w].shape[0], : small[w].shape[1]] for w in full)
-    coded = (patterns.local_binary_patterns(b.clip(0, 255).astype(np.uint8)) for b in blocks)
+    if model_format == 1:  # it cut the noise off at white, so paper at 254 was unlike paper at 255
+        blocks = (block.clip(0, 255) for block in blocks)
+    coded = (patterns.local_binary_patterns(np.floor(block).astype(np.int16)) for block in blocks)
     return np.sqrt([patterns.histogram(block) for block in coded])

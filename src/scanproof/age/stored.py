@@ -10,7 +10,7 @@ from scanproof.errors import ScanproofError
 from scanproof.outputs import replacing
 from scanproof.results import AgeSkill
 
-FORMAT = 1
+FORMAT = 2  # 1 differs only in how `specimens.py` measures its blocks
 TRAITS, PATTERNS = 18, 256
 
 

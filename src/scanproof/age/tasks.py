@@ -9,10 +9,10 @@ if TYPE_CHECKING:
     from scanproof.age.specimens import Specimen
 
 
-def specimen(page: Page) -> "Specimen | None":
+def specimen(page: Page, model_format: int) -> "Specimen | None":
     from scanproof.age import specimens
 
-    return specimens.specimen(page)
+    return specimens.specimen(page, model_format)
 
 
 def impression(page: Page) -> "Impression | None":
