@@ -1,7 +1,6 @@
 """Returned PDFs that never were on paper, and originals from a word processor."""
 
 import io
-import shutil
 import zipfile
 
 import pikepdf
@@ -12,10 +11,11 @@ from pikepdf import Dictionary, Name
 from reportlab.pdfgen.canvas import Canvas
 
 import scanproof
+from scanproof.documents.office import libreoffice
 from scanproof.simulation import captures
 
 FIELD = [320, 110, 520, 130]
-needs_office = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+needs_office = pytest.mark.skipif(not libreoffice(), reason="needs LibreOffice")
 
 
 def with_changes(pdf, *, field=None, drawing=None, appearance=None):
@@ -168,6 +168,8 @@ def test_a_cut_off_word_file_is_named_as_such(compare):
 
 def test_without_libreoffice_the_message_says_what_to_do(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
+    if libreoffice():
+        pytest.skip("LibreOffice is found without the PATH")
     with pytest.raises(scanproof.ScanproofError, match="Install LibreOffice, or export"):
         scanproof.compare(docx("3,850"), captures.as_pdf(scans(LEASE_PDF)))
 

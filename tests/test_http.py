@@ -105,7 +105,18 @@ def test_checks_and_decisions_survive_a_kill_and_are_deleted_with_their_files(tm
         assert "Rent <b>lowered</b>" in " ".join(summary.extract_text().split())
         for each in client.get("/api/checks").json():
             assert client.delete(f"/api/checks/{each['id']}").status_code == 204
-    assert list((tmp_path / "checks").iterdir()) == []
+    assert {path.name for path in (tmp_path / "checks").iterdir()} <= {"server.lock"}
+
+
+def test_a_second_server_on_one_folder_is_refused_and_disturbs_nothing(run, tmp_path):
+    with serving(tmp_path) as first:
+        running = first.run("inspect", wait=0, files=many_pages(200)).headers["location"]
+        stored = tmp_path / "checks" / running.split("/")[-1] / "check.json"
+        before = stored.read_bytes()
+        second = run("serve", "--port", "0", "--data", "checks")
+        assert (second.returncode, second.stdout) == (2, "")
+        assert "another server keeps its checks in checks" in second.stderr
+        assert stored.read_bytes() == before or b'"done"' in stored.read_bytes()
 
 
 @pytest.mark.parametrize(

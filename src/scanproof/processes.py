@@ -3,17 +3,24 @@
 import ctypes
 import gc
 import os
+import shutil
 import signal
 import sys
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from multiprocessing.context import SpawnContext, SpawnProcess
+from pathlib import Path
 from threading import Lock
 from types import ModuleType
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 import pebble
+import psutil
+
+from scanproof import termination
 
 T = TypeVar("T")
 
@@ -22,17 +29,29 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 class Processes:
+    """Their temporary files are all in one private folder, since a killed process removes none."""
+
     def __init__(self, count: int) -> None:
         self._count, self._lock, self._is_stopped = count, Lock(), False
         self._context: Any = _Context()
+        self._temporary = tempfile.TemporaryDirectory(
+            prefix="scanproof-", ignore_cleanup_errors=True
+        )
         self._pool = self._new_pool()
+        termination.register(self._abandon)
+
+    def temporary_folder(self) -> Path:
+        if self._is_stopped:
+            raise RuntimeError("the worker processes have been stopped")
+        folder = Path(self._temporary.name)
+        folder.mkdir(0o700, exist_ok=True)  # the system sweeps it away if a server is idle for days
+        return folder
 
     def schedule(
         self, function: Callable[..., T], args: Any, kwargs: Any, seconds: float
     ) -> Future[T]:
         with self._lock:
-            if self._is_stopped:
-                raise RuntimeError("the worker processes have been stopped")
+            self.temporary_folder()
             if not self._pool.active:  # Pebble gives up when a process dies while none has a task
                 self._stop_pool()
                 self._pool = self._new_pool()
@@ -42,20 +61,49 @@ class Processes:
         with self._lock:
             self._is_stopped = True
             self._stop_pool()
+            self._temporary.cleanup()
+            termination.unregister(self._abandon)
+
+    def _abandon(self) -> None:
+        """As `stop`, without waiting for any thread."""
+        self._is_stopped = True
+        self._kill_all()
+        shutil.rmtree(self._temporary.name, ignore_errors=True)
 
     def _new_pool(self) -> pebble.ProcessPool:
-        return pebble.ProcessPool(self._count, initializer=_prepare_worker, context=self._context)
+        return pebble.ProcessPool(
+            self._count,
+            initializer=_prepare_worker,
+            initargs=[self._temporary.name],
+            context=self._context,
+        )
 
     def _stop_pool(self) -> None:
+        self._kill_all()
+        self._pool.join()
+
+    def _kill_all(self) -> None:
         self._pool.stop()  # type: ignore[no-untyped-call]
         # Pebble would wait for each one in native code, and one that is starting would complain.
         for process in list(self._context.started):
-            if process.pid:
-                process.kill()
-        self._pool.join()
+            process.terminate()
 
 
-def _prepare_worker() -> None:
+def kill_with_children(pid: int) -> None:
+    """LibreOffice, for one, would go on writing after the process that started it."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        process.suspend()  # so that it starts no more
+        try:
+            for child in process.children():
+                kill_with_children(child.pid)
+        finally:
+            process.kill()
+
+
+def _prepare_worker(temporary_folder: str) -> None:
+    tempfile.tempdir = temporary_folder
+    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), temporary_folder))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool
     # libtiff and libjpeg print their own complaints about a file, beside the error that names it.
     sys.stderr = os.fdopen(os.dup(2), "w", buffering=1)
@@ -80,6 +128,10 @@ class _Process(SpawnProcess):
             super().start()
         finally:
             sys.modules["__main__"] = main
+
+    def terminate(self) -> None:
+        if self.pid and self.exitcode is None:
+            kill_with_children(self.pid)
 
 
 class _Context(SpawnContext):

@@ -3,10 +3,13 @@
 import copy
 import os
 import sys
+import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, ParamSpec, Self, TypeVar
 
 import pebble
@@ -51,6 +54,13 @@ class Workers:
         if self._is_cancelled:
             task.cancel()
         return outcome
+
+    @contextmanager
+    def scratch_folder(self) -> Iterator[Path]:
+        """What a running task still holds or writes there is removed by `close`."""
+        parent = self._processes.temporary_folder()
+        with tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
 
     def share(self) -> Self:
         """The same processes, for one job whose tasks can be cancelled without the others'."""

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from scanproof.errors import ScanproofError
-from scanproof.outputs import replacing
+from scanproof.outputs import check_replaceable, replacing
 from scanproof.results import AgeSkill
 
 FORMAT = 2  # 1 differs only in how `specimens.py` measures its blocks
@@ -49,6 +49,7 @@ class StoredModel(BaseModel):
         return self
 
     def save(self, path: Path) -> None:
+        check_model_path(path)
         with replacing(path) as temporary:
             temporary.write_text(self.model_dump_json(), "utf-8")
 
@@ -67,3 +68,17 @@ class StoredModel(BaseModel):
             raise ScanproofError(f"{path} cannot be read ({error.strerror})", remedy) from error
         except (ValidationError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise ScanproofError(f"{path} is no age model, or is damaged", remedy) from error
+
+
+def check_model_path(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise ScanproofError(f"the folder of {path} does not exist", "Create it first.")
+    check_replaceable(path, "model", _is_model)
+
+
+def _is_model(path: Path) -> bool:
+    try:
+        StoredModel.load(path)
+    except ScanproofError:
+        return False
+    return True

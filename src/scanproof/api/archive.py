@@ -39,7 +39,6 @@ class Archive(Pool):
         default = platformdirs.user_data_path("scanproof", appauthor=False) / "archive"
         self.folder = Path(chosen).expanduser() if chosen else default
         self._store = Store(self.folder)
-        self._is_private = not chosen
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -59,7 +58,7 @@ class Archive(Pool):
         progress: Progress | None = None,
     ) -> Iterator[Addition]:
         """As `add`, with each result as soon as that document is safely stored."""
-        self._store.create(private=self._is_private)
+        self._store.create()
         with self._batch(password, None, progress) as batch:
             listed = folders_listed(originals, self.folder)
             sources = (as_source(given, batch.scratch, password) for given in listed)

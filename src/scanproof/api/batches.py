@@ -1,7 +1,6 @@
 """What every check does with its inputs: open them, run several at once, and write the report."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -50,7 +49,7 @@ class Pool:
         *,
         strict: bool = False,
     ) -> Iterator["Batch"]:
-        with scratch_folder() as scratch:
+        with self._workers.scratch_folder() as scratch:
             yield Batch(self._workers, scratch, password, report, progress or unwatched, strict)
 
     def first_locked(self, paths: Sequence[str]) -> str | None:
@@ -71,12 +70,6 @@ def folders_listed(given: Iterable[S], leave_out: Path | None = None) -> Iterato
             yield from documents_in(Path(each), leave_out)[0]
         else:
             yield each
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="scanproof-") as folder:
-        yield Path(folder)
 
 
 @dataclass(frozen=True)
@@ -105,7 +98,8 @@ class Batch:
     ) -> Iterator[R]:
         groups = [self.sources(scan) for scan in scans]
         if self.report is not None:
-            check_report_path(Path(self.report), [*also_read, *(s for g in groups for s in g)])
+            inputs = [*also_read, *(source for group in groups for source in group)]
+            check_report_path(Path(self.report), inputs, self.workers)
         finished = [] if self.kept is None else self.kept
         # Several documents at once, or a batch of single pages would use one core.
         for group, running in in_turn(lambda g: self._one(job, g), groups, self.workers.jobs + 1):

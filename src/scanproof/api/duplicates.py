@@ -26,7 +26,8 @@ def search(
             pass
     files = list(_each_once(batch, folders_listed(documents, store.folder if store else None)))
     if batch.report is not None:
-        check_report_path(Path(batch.report), [source for own in files for source in own])
+        inputs = [source for own in files for source in own]
+        check_report_path(Path(batch.report), inputs, batch.workers)
     run = Search(batch.workers, batch.scratch, pages, store, batch.progress)
     result, sides = run.run(files), [(a.parts, b.parts) for a, b in run.owners]
     if batch.report is not None:

@@ -1,9 +1,11 @@
 """Each job as one call, which starts its own processes and stops them."""
 
 import math
+import tempfile
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
-from scanproof.api.batches import FilePath, Scan, scratch_folder
+from scanproof.api.batches import FilePath, Scan
 from scanproof.api.checker import Checker
 from scanproof.documents.source import Input, as_source
 from scanproof.results import (
@@ -14,6 +16,7 @@ from scanproof.results import (
     Inspection,
     OddPages,
 )
+from scanproof.termination import cleaning_up
 
 
 def compare(
@@ -125,6 +128,8 @@ def altered_text_score(crop: Input) -> float:
     from scanproof.documents import reading
     from scanproof.tampering import altered_text
 
-    with scratch_folder() as scratch:
+    folder = tempfile.TemporaryDirectory(prefix="scanproof-")
+    with cleaning_up(folder.cleanup):
+        scratch = Path(folder.name)
         document = reading.open_document(as_source(crop, scratch), scratch)
         return 0.5 + 0.5 * math.tanh(altered_text.logit(reading.render(document.pages[0])) / 2)

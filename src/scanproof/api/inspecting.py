@@ -6,9 +6,8 @@ from pathlib import Path
 from scanproof.api.batches import Batch, FilePath, Scan
 from scanproof.documents.selection import Selection
 from scanproof.documents.source import Document
-from scanproof.errors import ScanproofError
 from scanproof.outputs import made_folder
-from scanproof.report.triage import write_csv
+from scanproof.report.triage import check_table_path, write_csv
 from scanproof.results import Inspection
 from scanproof.tampering import tasks
 from scanproof.tampering.document import Settings, inspect_document
@@ -25,11 +24,8 @@ def inspections(
     def job(parts: list[Document], on_page_done: Callable[[int], None]) -> tuple[Inspection, None]:
         return inspect_document(batch.workers, parts, settings, on_page_done), None
 
-    # `--csv *.jpg`, with the name forgotten, would otherwise overwrite the first scan.
-    if csv is not None and not (Path(csv).suffix.lower() == ".csv" and Path(csv).parent.is_dir()):
-        raise ScanproofError(
-            f"{csv} is no place for the table", "Name a .csv in a folder that exists."
-        )
+    if csv is not None:
+        check_table_path(Path(csv))
     network = None if model is None else Path(model).absolute()
     if network:
         batch.workers.submit(tasks.check_model, network).result()

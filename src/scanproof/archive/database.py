@@ -1,13 +1,16 @@
 """The archive's SQLite file: its format, its transactions, and its failures in plain words.
 
 It keeps SQLite's rollback journal and not a write-ahead log, which would not work on a shared
-drive or on read-only media.
+drive or on read-only media. Python uses the system's SQLite, so the SQL keeps to that of 3.24.
 """
 
+import os
+import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from scanproof import limits
 from scanproof.errors import ArchiveError, DamagedIndexError
@@ -15,6 +18,8 @@ from scanproof.errors import ArchiveError, DamagedIndexError
 FORMAT = 2
 FILE_NAME = "archive.sqlite"
 _APPLICATION_ID = 0x53435046  # "SCPF"
+# SQLITE_ERROR also stands for what this build of SQLite cannot do, which is no fault of the file.
+_BROKEN_SCHEMA = re.compile(r"no such (column|table: (?!json_|pragma_))|unsupported file format")
 _SCHEMA = (
     "CREATE TABLE documents (sha256 TEXT PRIMARY KEY, record TEXT NOT NULL)",
     # Never reusing an id means that a search which overlaps a removal cannot name the wrong page.
@@ -83,14 +88,27 @@ def newer(folder: Path, version: int) -> ArchiveError:
     return ArchiveError(cause, "Upgrade scanproof.")
 
 
+def file_mode(folder: Path) -> int:
+    """For a new file: private, unless the folder of originals has been opened to others."""
+    originals = folder / "originals"
+    return originals.stat().st_mode & 0o666 if originals.exists() else 0o600
+
+
+def uri(path: PurePath, mode: str) -> str:
+    """With separators escaped too: SQLite refuses the host in `as_uri()` of a network share."""
+    return f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"
+
+
 @contextmanager
 def _connected(folder: Path, mode: str) -> Iterator[sqlite3.Connection]:
     path = folder.absolute() / FILE_NAME
     try:
         if mode == "rw" and not path.exists():
             raise absent(folder)
-        address = f"{path.as_uri()}?mode={mode}"
-        wait = limits.MAX_ARCHIVE_WAIT_SECONDS
+        if mode == "rwc":  # SQLite would let everyone read it. Its journal takes this mode too
+            with suppress(FileExistsError):
+                path.touch(file_mode(folder), exist_ok=False)
+        address, wait = uri(path, mode), limits.MAX_ARCHIVE_WAIT_SECONDS
         with closing(sqlite3.connect(address, wait, uri=True, isolation_level=None)) as connection:
             yield connection
     except sqlite3.Error as error:
@@ -108,6 +126,6 @@ def _explained(folder: Path, error: sqlite3.Error) -> ArchiveError:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code == sqlite3.SQLITE_BUSY:
         return ArchiveError(f"the archive {folder} is busy", "Try again when the other run ends.")
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or _BROKEN_SCHEMA.match(str(error)):
         return DamagedIndexError(f"the index of the archive {folder} is damaged ({error})")
     return unusable(folder, str(error))

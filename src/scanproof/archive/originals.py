@@ -13,6 +13,7 @@ from pathlib import Path
 from scanproof.archive import database
 from scanproof.documents.source import Document, Source, sha256_of
 from scanproof.errors import UnreadableError
+from scanproof.outputs import copy_permissions
 from scanproof.results import Archived
 
 _RECORD = ".record.json"
@@ -84,11 +85,15 @@ class Originals:
     @contextmanager
     def _durably(self, path: Path) -> Iterator[Path]:
         """The file is on the disk, whole, before the database can mention it."""
-        path.parent.mkdir(parents=True, exist_ok=True)
+        self._folder.mkdir(0o700, exist_ok=True)
+        path.parent.mkdir(self._folder.stat().st_mode & 0o777, exist_ok=True)
         temporary = self._folder / "incoming.part"
         try:
+            temporary.unlink(missing_ok=True)  # one that a crash left may have another mode
+            temporary.touch(database.file_mode(self._archive))
             yield temporary
             _flush(temporary, os.O_RDWR)
+            copy_permissions(path, temporary)
             temporary.replace(path)
             if os.name == "posix":
                 _flush(path.parent, os.O_RDONLY)

@@ -23,10 +23,10 @@ class Store:
         self.folder = folder
         self.originals = Originals(folder)
 
-    def create(self, *, private: bool) -> None:
-        """Make the archive unless it is there."""
+    def create(self) -> None:
+        """Make the archive, for its owner alone, unless it is there."""
         try:
-            self.folder.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise database.unusable(self.folder, error.strerror) from error
         # With originals but no tables, the index was lost, and an empty one would hide that.
@@ -98,7 +98,8 @@ class Store:
 
     def settle_files(self, connection: Connection) -> None:
         """Files follow their rows once those are committed. Every writer catches up on this."""
-        for (sha256,) in connection.execute("DELETE FROM unsettled RETURNING sha256").fetchall():
+        for (sha256,) in connection.execute("SELECT sha256 FROM unsettled").fetchall():
+            connection.execute("DELETE FROM unsettled WHERE sha256 = ?", [sha256])
             if record := tables.record(connection, sha256):
                 self.originals.put_record(record)
             else:

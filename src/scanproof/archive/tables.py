@@ -30,7 +30,8 @@ def records(connection: Connection, hashes: Iterable[str] | None = None) -> list
 
 def put_record(connection: Connection, record: Archived) -> None:
     connection.execute(
-        "INSERT INTO documents VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record",
+        "INSERT INTO documents VALUES (?, ?) "
+        "ON CONFLICT (sha256) DO UPDATE SET record = excluded.record",
         [record.sha256, record.model_dump_json()],
     )
 
@@ -55,10 +56,11 @@ def all_tokens(connection: Connection) -> Iterator[tuple[str, int, bytes]]:
 def put_pages(connection: Connection, sha256: str, pages: Sequence[PageIndex]) -> None:
     postings: list[int] = []
     for position, page in enumerate(pages):
-        (number,) = connection.execute(
-            "INSERT INTO pages VALUES (NULL, ?, ?, ?, 0, ?, ?) RETURNING id",
+        number = connection.execute(
+            "INSERT INTO pages VALUES (NULL, ?, ?, ?, 0, ?, ?)",
             [sha256, position, page.is_blank, page.layout_key, page.paragraphs],
-        ).fetchone()
+        ).lastrowid
+        assert number
         if number >> PAGE_BITS:
             cause = f"an archive takes at most {2**PAGE_BITS - 1:,} pages"
             raise ArchiveError(cause, "Start another one.")

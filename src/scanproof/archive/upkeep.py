@@ -1,8 +1,6 @@
 """Checking an archive, and rebuilding its index from the stored originals."""
 
-import tempfile
 import uuid
-from pathlib import Path
 from sqlite3 import Connection
 
 from scanproof.archive import database, tables
@@ -11,6 +9,7 @@ from scanproof.archive.entries import PageIndex
 from scanproof.archive.store import Store
 from scanproof.documents.tasks import open_document
 from scanproof.errors import DamagedIndexError, PasswordError, UnreadableError, blaming
+from scanproof.outputs import copy_permissions
 from scanproof.results import ArchiveCheck, Archived
 from scanproof.workers import Progress, Workers, in_turn
 
@@ -55,8 +54,8 @@ def rebuild(
 
     def is_locked(record: Archived) -> bool:
         source = store.originals.document(record, password).source
-        with tempfile.TemporaryDirectory() as scratch:
-            failure = workers.submit(open_document, source, Path(scratch)).exception()
+        with workers.scratch_folder() as scratch:
+            failure = workers.submit(open_document, source, scratch).exception()
         return isinstance(failure, PasswordError)
 
     _set_aside_if_damaged(store)
@@ -90,7 +89,12 @@ def _set_aside_if_damaged(store: Store) -> None:
         pass
     path = store.folder / database.FILE_NAME
     if path.exists() and path.stat().st_size:
-        path.rename(path.with_suffix(f".damaged-{uuid.uuid4().hex[:8]}"))
+        try:
+            damaged = path.rename(path.with_suffix(f".damaged-{uuid.uuid4().hex[:8]}"))
+            path.touch(0o600, exist_ok=False)
+            copy_permissions(damaged, path)
+        except OSError as error:  # Windows renames no file that another run has open
+            raise database.unusable(store.folder, error.strerror) from error
 
 
 def _all_records(store: Store, connection: Connection) -> tuple[list[Archived], list[str]]:

@@ -7,7 +7,6 @@ import typer
 
 from scanproof.api import choices
 from scanproof.cli import console, options
-from scanproof.errors import ScanproofError
 
 app = typer.Typer(
     no_args_is_help=True, help="Date pages by your own references, or find a swapped one."
@@ -29,20 +28,12 @@ def fit(
 ) -> None:
     """Learn from dated or labelled pages, and measure the result on sources held out."""
     from scanproof.age.labels import read_labels
-    from scanproof.api.age import AgeModel
+    from scanproof.age.stored import check_model_path
     from scanproof.api.checker import Checker
     from scanproof.report import skill
     from scanproof.report.terminal import inert
 
-    if not model.parent.is_dir():
-        raise ScanproofError(f"the folder of {model} does not exist", "Create it first.")
-    if model.exists():
-        try:
-            AgeModel.load(model)
-        except ScanproofError as error:
-            raise ScanproofError(
-                f"{model} exists and is no model to replace", "Choose another name."
-            ) from error
+    check_model_path(model)
     files = [str(row.path) for row in read_labels(labels)]
     with (
         Checker(jobs=jobs) as checker,

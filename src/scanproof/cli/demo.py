@@ -1,5 +1,7 @@
 """`scanproof demo`."""
 
+import os
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -19,10 +21,20 @@ def demo(
     from scanproof.simulation.demo import lease_and_signed_scan
 
     made_folder(folder)
-    lease, signed = folder / "demo-lease.pdf", folder / "demo-signed.pdf"
-    for path, data in zip((lease, signed), lease_and_signed_scan(), strict=True):
-        with replacing(path) as temporary:
-            temporary.write_bytes(data)
+    sent, returned = lease_and_signed_scan()
+    lease, signed = _saved(sent, folder, "demo-lease"), _saved(returned, folder, "demo-signed")
     report = folder / "demo-report.html"
     terminal.show(compare(lease, signed, report=report), Console())
     print(f"\nThe scan is simulated. Open {terminal.inert(str(report))} to see the findings.")
+
+
+def _saved(pdf: bytes, folder: Path, stem: str) -> Path:
+    """Under a numbered name if another file has the plain one."""
+    path, numbers = folder / f"{stem}.pdf", count(2)
+    while os.path.lexists(path):
+        if os.access(path, os.R_OK) and path.is_file() and path.read_bytes() == pdf:
+            return path
+        path = folder / f"{stem}-{next(numbers)}.pdf"
+    with replacing(path) as temporary:
+        temporary.write_bytes(pdf)
+    return path

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import distributed
 from distributed.comm.addressing import resolve_address
 
-from scanproof import limits
+from scanproof import limits, termination
 from scanproof.cluster import remote
 from scanproof.cluster.parcels import packed, unpacked
 from scanproof.cluster.remote import Place, Reply
@@ -52,13 +52,20 @@ class Cluster(Workers):
         self.jobs = threads
         # Each thread sees one task through, which bounds the work and the files in flight.
         self._couriers = ThreadPoolExecutor(2 * threads)
+        termination.register(self._delete_sent_files)
 
     def close(self) -> None:
         super().close()
         self._couriers.shutdown(wait=False, cancel_futures=True)
-        with suppress(OSError, RuntimeError):
-            self._client.run(remote.forget, self._session, on_error="ignore")
+        self._delete_sent_files()
+        termination.unregister(self._delete_sent_files)
         self._client.close()
+
+    def _delete_sent_files(self) -> None:
+        with suppress(OSError, RuntimeError):
+            self._client.run(
+                remote.forget, self._session, on_error="ignore", callback_timeout=_CONNECT_SECONDS
+            )
 
     def _threads(self) -> int:
         with suppress(TimeoutError):

@@ -47,7 +47,8 @@ def run(task: bytes, places: list[Place], session: str, seconds: float) -> Reply
         function, args, kwargs = unpacked(task, paths.__getitem__)
         with _starting:
             pool = _pool(get_worker().state.nthreads, seconds)
-        return _reply(pool.submit(function, *args, **kwargs).result(), places, paths)
+        before = [_inode(path) for path in paths]
+        return _reply(pool.submit(function, *args, **kwargs).result(), before, paths)
 
 
 def forget(session: str, dask_worker: object) -> None:
@@ -82,9 +83,13 @@ def _sweep(home: Path, pattern: str, seconds: float) -> None:
                 path.unlink()
 
 
-def _reply(value: object, places: list[Place], paths: list[Path]) -> Reply:
-    """Files go back if they were asked for by name, or if the value names them."""
-    made = {(n, "") for n, place in enumerate(places) if not place.key and paths[n].is_file()}
+def _inode(path: Path) -> int | None:
+    return path.stat().st_ino if path.is_file() else None
+
+
+def _reply(value: object, inodes_before: list[int | None], paths: list[Path]) -> Reply:
+    """Files go back if the task made or replaced them, or if the value names them."""
+    made = {(n, "") for n, path in enumerate(paths) if _inode(path) != inodes_before[n]}
 
     def name_of(path: Path) -> tuple[int, str]:
         number, *below = path.relative_to(paths[0].parent).parts

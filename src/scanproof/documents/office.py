@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from pathlib import Path
 from scanproof import limits
 from scanproof.documents.source import Source
 from scanproof.errors import LimitError, UnreadableError
+from scanproof.processes import kill_with_children
 
 _EXPORT_INSTEAD = "Export it as a PDF from your word processor."
 _MAX_XML_BYTES = 200 * 1024**2
@@ -23,13 +23,13 @@ _SETTINGS = (
     ("Common/Security/Scripting", "DisableMacrosExecution", "true"),
     ("Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"),
     ("Common/Security/Scripting", "DisableActiveContent", "true"),
-    ("Writer/Content/Update", "Link", "2"),  # never
+    ("Writer/Content/Update", "Link", "0"),  # never, by sw/inc/linkenum.hxx; 2 is always
 )
 
 
 def converted(source: Source, scratch: Path) -> tuple[Source, tuple[str, ...]]:
     """The same document as a PDF in `scratch`, and remarks on how it may differ from a printout."""
-    program = shutil.which("soffice") or shutil.which("libreoffice")
+    program = libreoffice()
     if not program:
         cause = f"{source.name} is a word-processor file, and LibreOffice is not installed"
         raise UnreadableError(cause, "Install LibreOffice, or export the file as a PDF.")
@@ -49,6 +49,22 @@ def converted(source: Source, scratch: Path) -> tuple[Source, tuple[str, ...]]:
     if fonts := _missing_fonts(pdf, markup):
         notes.append(f"Fonts that {source.name} names are missing, and were substituted: {fonts}.")
     return replace(source, path=pdf), tuple(notes)
+
+
+def libreoffice() -> str | None:
+    """The program's path. On Windows and macOS its installers do not add it to the PATH."""
+    windows = (os.environ.get(name) for name in ("PROGRAMFILES", "PROGRAMFILES(X86)"))
+    macos = ("/Applications", os.path.expanduser("~/Applications"))  # noqa: PTH111 (never raises)
+    folders = [
+        *map(Path, os.get_exec_path()),
+        *(Path(root, "LibreOffice/program") for root in windows if root),
+        *(Path(root, "LibreOffice.app/Contents/MacOS") for root in macos),
+        *sorted(Path("/opt").glob("libreoffice*/program"), reverse=True),
+    ]
+    names = ["soffice.exe"] if sys.platform == "win32" else ["soffice", "libreoffice"]
+    # By whole paths, or Windows would look in the working folder first, among received files.
+    programs = (str(folder / n) for folder in folders if folder.is_absolute() for n in names)
+    return next(filter(None, map(shutil.which, programs)), None)
 
 
 def _markup(source: Source) -> tuple[str, str]:
@@ -83,14 +99,11 @@ def _locked_down_profile(folder: Path) -> Path:
 
 def _run(source: Source, command: list[str]) -> None:
     quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, stdout=quiet, stderr=quiet, start_new_session=True) as process:
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet) as process:
         try:
             process.wait(limits.MAX_CONVERSION_SECONDS)
         except subprocess.TimeoutExpired as error:
-            if sys.platform == "win32":
-                process.kill()
-            else:  # soffice is a launcher, and the work is done by its child
-                os.killpg(process.pid, signal.SIGKILL)
+            kill_with_children(process.pid)  # soffice is a launcher, and its child does the work
             cause = f"converting {source.name} took over {limits.MAX_CONVERSION_SECONDS} seconds"
             raise LimitError(cause, _EXPORT_INSTEAD) from error
 

@@ -1,12 +1,14 @@
 """Results and their documents, shown in the terminal, as HTML or as PDF."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from scanproof.documents.source import Document, Source
 from scanproof.errors import ScanproofError
-from scanproof.outputs import replacing
+from scanproof.outputs import check_replaceable, replacing
+from scanproof.report.authorship import is_report, mark_pdf
 from scanproof.report.triage import urgency
 from scanproof.results import Decision, DocumentResult
 from scanproof.workers import Workers
@@ -40,7 +42,7 @@ def finding_key(document: int, page: int, finding: int) -> str:
     return f"{document}-{page}-{finding}"
 
 
-def check_report_path(path: Path, inputs: Sequence[Source]) -> None:
+def check_report_path(path: Path, inputs: Sequence[Source], workers: Workers) -> None:
     """Fail before the work is done rather than after."""
     if path.suffix.lower() not in (".html", ".htm", ".pdf"):
         raise ScanproofError(f"{path} is not a report's name", "End it in .html or .pdf.")
@@ -48,13 +50,24 @@ def check_report_path(path: Path, inputs: Sequence[Source]) -> None:
         raise ScanproofError(f"the folder of {path} does not exist", "Create it first.")
     if path.exists() and any(s.path.exists() and path.samefile(s.path) for s in inputs):
         raise ScanproofError(f"the report would replace the input {path}", "Choose another name.")
+    check_replaceable(path, "report", lambda old: is_report(old, workers))
+
+
+@contextmanager
+def replacing_report(path: Path, workers: Workers) -> Iterator[Path]:
+    """As `replacing`, for a report of any job."""
+    with replacing(path) as temporary:
+        yield temporary
+        if path.suffix.lower() == ".pdf":
+            mark_pdf(temporary)
+        check_report_path(path, (), workers)  # again, since a batch may take hours
 
 
 def write_report(
     path: Path, checked: Sequence[Checked], workers: Workers, review: Review = UNREVIEWED
 ) -> None:
     checked = sorted(checked, key=lambda each: urgency(each.result))
-    with replacing(path) as temporary:
+    with replacing_report(path, workers) as temporary:
         if path.suffix.lower() == ".pdf":
             from scanproof.report.pdf import write_pdf as write
         else:

@@ -7,8 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from scanproof.documents.source import Document, pages_of
-from scanproof.outputs import replacing
-from scanproof.report import UNREVIEWED, Review, pairs
+from scanproof.report import UNREVIEWED, Review, pairs, replacing_report
 from scanproof.report.pages import filled, write_page
 from scanproof.report.pictures import Drawn, Jpeg, draw
 from scanproof.results import Discrepancy, DuplicatePair, Duplicates, PagePair
@@ -39,7 +38,7 @@ def write_groups(
 ) -> None:
     drawing = in_turn(lambda own: _drawn(own, sides, workers), _each_shown(result), workers.jobs)
     shown = (own.result() for _, own in drawing)
-    with replacing(path) as temporary:
+    with replacing_report(path, workers) as temporary:
         if path.suffix.lower() == ".pdf":
             _write_pdf(temporary, result, shown, review)
         else:

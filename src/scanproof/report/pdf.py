@@ -1,7 +1,6 @@
 """The scan as a PDF, after a summary, with each finding as a standard annotation."""
 
 import io
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -44,7 +43,7 @@ def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers, review: 
         for piece in _pieces(_with_decisions(each, number, review), workers)
     )
     # qpdf holds new pictures in memory until it saves, but copies those of a file as it writes.
-    with tempfile.TemporaryDirectory(prefix="scanproof-") as folder, ExitStack() as files:
+    with workers.scratch_folder() as folder, ExitStack() as files:
         report = pikepdf.new()
         for number in count():
             volume = pikepdf.new()
@@ -52,9 +51,10 @@ def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers, review: 
                 volume.pages.extend(piece.pages)
             if not held:
                 break
-            volume.save(stored := Path(folder, str(number)))
+            volume.save(stored := folder / str(number))
             report.pages.extend(files.enter_context(pikepdf.open(stored)).pages)
-        report.save(path)
+        # Given a name, pikepdf writes a temporary file of its own, which a signal would leave.
+        report.save(files.enter_context(path.open("wb")))
 
 
 def _pieces(checked: Checked, workers: Workers) -> Iterator[pikepdf.Pdf]:

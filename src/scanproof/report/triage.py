@@ -4,7 +4,8 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 
-from scanproof.outputs import replacing
+from scanproof.errors import ScanproofError
+from scanproof.outputs import check_replaceable, replacing, start_of
 from scanproof.results import DocumentResult, Inspection
 from scanproof.verdicts import Verdict
 
@@ -22,7 +23,16 @@ def urgency(result: DocumentResult) -> tuple[int, float]:
     ), -result.score
 
 
+def check_table_path(path: Path) -> None:
+    if path.suffix.lower() != ".csv" or not path.parent.is_dir():
+        cause = f"{path} is no place for the table"
+        raise ScanproofError(cause, "Name a .csv in a folder that exists.")
+    header = f"{','.join(_COLUMNS)}\r\n".encode("utf-8-sig")
+    check_replaceable(path, "table", lambda old: start_of(old, len(header)) == header)
+
+
 def write_csv(path: Path, results: Iterable[Inspection]) -> None:
+    check_table_path(path)
     # The byte order mark makes Excel read the file as UTF-8.
     with (
         replacing(path) as temporary,

@@ -17,9 +17,9 @@ from scanproof.documents.source import Page, Source
 from scanproof.layout.blankness import is_blank
 from scanproof.layout.ink import resized
 from scanproof.layout.sizing import sheet_sized
-from scanproof.outputs import replacing
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.tampering import pictures, structure
+from scanproof.tampering.masks import write_mask
 from scanproof.tampering.outcomes import Clue, Engine, Examination
 from scanproof.tampering.structure import overlays
 from scanproof.tampering.structure.sheet import Sheet
@@ -50,8 +50,7 @@ def inspect_page(
     if mask or with_heat_map:
         shown = _page_map(size, maps, found.clues)
         if mask:
-            with replacing(mask) as temporary:
-                temporary.write_bytes(cv2.imencode(".png", shown)[1].tobytes())
+            write_mask(mask, shown)
         if with_heat_map and (maps or found.clues):
             found.heat_map = _tinted(resized(shown, min(_PREVIEW_PX / max(size), 1)))
     return found

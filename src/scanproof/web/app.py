@@ -35,6 +35,7 @@ def make_app(
         runner.history.tidy()
         yield
         runner.close()
+        runner.history.close()
 
     # FastAPI's own pages of docs would load their scripts from the internet.
     app = FastAPI(
@@ -51,7 +52,10 @@ def make_app(
     for kind in (BusyError, ScanproofError, RequestValidationError, OSError):
         app.add_exception_handler(kind, _refused)
     own_names = frozenset(name.lower() for name in names)
-    app.add_middleware(Guard, token, own_names, most_bytes, runner.has_room)
+    # By keyword, since older versions of Starlette pass the app by keyword.
+    app.add_middleware(
+        Guard, token=token, names=own_names, most_bytes=most_bytes, has_room=runner.has_room
+    )
     return app
 
 

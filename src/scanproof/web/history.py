@@ -7,9 +7,12 @@ import shutil
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any
 
+import filelock
+
+from scanproof.errors import ScanproofError
 from scanproof.outputs import made_folder, replacing
 from scanproof.results import Decision
 from scanproof.web.models import Check, Job, State
@@ -18,9 +21,24 @@ ID = r"^[0-9]{20}-[0-9a-f]{16}$"  # its time first, so that names sort by age
 
 
 class History:
+    """Has its folder to itself until `close`."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = made_folder(folder.absolute(), private=True)
-        self._deciding = Lock()
+        # Readers take it too: Windows neither replaces nor deletes a file that is open.
+        self._files = RLock()
+        self._claim = filelock.FileLock(self._folder / "server.lock", thread_local=False)
+        try:
+            self._claim.acquire(blocking=False)
+        except filelock.Timeout as error:
+            cause = f"another server keeps its checks in {folder}"
+            raise ScanproofError(cause, "Use that one, or name another --data.") from error
+        except OSError as error:
+            cause = f"the folder {folder} cannot be used ({error.strerror})"
+            raise ScanproofError(cause, "Name another --data.") from error
+
+    def close(self) -> None:
+        self._claim.release()
 
     def tidy(self) -> None:
         """After the last run, which may have been killed."""
@@ -61,7 +79,7 @@ class History:
         return list(filter(None, map(self.get, chosen)))
 
     def delete(self, id_: str) -> None:
-        with self._deciding:
+        with self._files:
             (self.folder(id_) / "check.json").unlink(missing_ok=True)  # `tidy` finishes the rest
             shutil.rmtree(self.folder(id_), ignore_errors=True)
 
@@ -69,17 +87,19 @@ class History:
         return {key: Decision(**own) for key, own in self.read(id_, "decisions", {}).items()}
 
     def decide(self, id_: str, key: str, decision: Decision) -> None:
-        with self._deciding:
+        with self._files:
             self.write(id_, "decisions", self.read(id_, "decisions", {}) | {key: dict(decision)})
 
     def read(self, id_: str, name: str, otherwise: Any = None) -> Any:
         try:
-            return json.loads((self.folder(id_) / f"{name}.json").read_bytes())
+            with self._files:
+                text = (self.folder(id_) / f"{name}.json").read_bytes()
         except FileNotFoundError:
             return otherwise
+        return json.loads(text)
 
     def write(self, id_: str, name: str, value: object) -> None:
-        with replacing(self.folder(id_) / f"{name}.json") as temporary:
+        with self._files, replacing(self.folder(id_) / f"{name}.json") as temporary:
             temporary.write_text(json.dumps(value))
 
     def _ids(self) -> Iterator[str]:
