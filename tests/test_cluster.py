@@ -97,6 +97,33 @@ def test_workers_get_copies_and_send_back_what_they_write(address, tmp_path):
     assert (copy, copy.read_bytes()) == (tmp_path / "copy", data)
 
 
+def test_a_mask_is_written_again_and_another_file_is_kept(address, tmp_path):
+    scan = saved(scans(LEASE_PDF)[0][300:800, 300:1100], "JPEG")
+    with scanproof.Checker(cluster=address) as remote:
+        remote.inspect(scan, masks=tmp_path)
+        (mask,) = tmp_path.iterdir()
+        mask.write_bytes((whole := mask.read_bytes())[:-20])
+        remote.inspect(scan, masks=tmp_path)
+        assert mask.read_bytes() == whole
+        mask.write_bytes(LEASE_PDF)
+        with pytest.raises(scanproof.ScanproofError, match="is no mask to replace"):
+            remote.inspect(scan, masks=tmp_path)
+    assert mask.read_bytes() == LEASE_PDF
+
+
+def test_a_terminated_client_leaves_no_copy_on_the_workers(tmp_path, cluster, address):
+    (tmp_path / "lease.pdf").write_bytes(LEASE_PDF)
+    script = f"""if True:
+        import pathlib, signal, scanproof
+        with scanproof.Checker(cluster={address!r}) as checker:
+            checker.inspect("lease.pdf")
+            assert list(pathlib.Path({str(cluster[1])!r}).rglob("*.kept"))
+            signal.raise_signal(signal.SIGTERM)
+    """
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path)
+    assert (done.returncode, list(cluster[1].rglob("*.kept"))) == (-signal.SIGTERM, [])
+
+
 def test_a_killed_worker_changes_no_result(checker, cluster, address):
     scan, pids = as_pdf(scans(LONG_PDF) * 3), list(cluster[0].run(os.getpid).values())
 

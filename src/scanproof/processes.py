@@ -31,11 +31,11 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 class Processes:
     """Their temporary files are all in one private folder, since a killed process removes none."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, temporary_parent: Path | None) -> None:
         self._count, self._lock, self._is_stopped = count, Lock(), False
         self._context: Any = _Context()
         self._temporary = tempfile.TemporaryDirectory(
-            prefix="scanproof-", ignore_cleanup_errors=True
+            prefix="scanproof-", dir=temporary_parent, ignore_cleanup_errors=True
         )
         self._pool = self._new_pool()
         termination.register(self._abandon)

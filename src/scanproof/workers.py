@@ -28,12 +28,18 @@ Progress = Callable[[str, int, int], None]
 class Workers:
     """Runs functions in `jobs` processes, by default one for each core that may be used."""
 
-    def __init__(self, jobs: int | None = None, *, seconds: float = limits.MAX_TASK_SECONDS):
+    def __init__(
+        self,
+        jobs: int | None = None,
+        *,
+        seconds: float = limits.MAX_TASK_SECONDS,
+        temporary_parent: Path | None = None,
+    ):
         self.jobs = jobs or _usable_cores()
         self._seconds = seconds
         self._unfinished: set[Future[Any]] = set()
         self._is_cancelled = False
-        self._processes = Processes(self.jobs)
+        self._processes = Processes(self.jobs, temporary_parent)
 
     def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """The future raises `WorkerError` if the task crashes, fails unexpectedly or times out."""

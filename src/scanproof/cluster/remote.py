@@ -46,7 +46,7 @@ def run(task: bytes, places: list[Place], session: str, seconds: float) -> Reply
                 return None
         function, args, kwargs = unpacked(task, paths.__getitem__)
         with _starting:
-            pool = _pool(get_worker().state.nthreads, seconds)
+            pool = _pool(get_worker().state.nthreads, seconds, home)
         before = [_inode(path) for path in paths]
         return _reply(pool.submit(function, *args, **kwargs).result(), before, paths)
 
@@ -56,10 +56,10 @@ def forget(session: str, dask_worker: object) -> None:
 
 
 @cache
-def _pool(jobs: int, seconds: float) -> Workers:
+def _pool(jobs: int, seconds: float, home: Path) -> Workers:
     """So that a crash or a hang costs one task here too, and PDFium has a process to itself."""
     multiprocessing.current_process().daemon = False  # or it could have no children
-    return Workers(jobs, seconds=seconds)
+    return Workers(jobs, seconds=seconds, temporary_parent=home)  # which Dask removes
 
 
 def _set_out(place: Place, kept: Path, path: Path) -> bool:
