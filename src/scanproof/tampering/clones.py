@@ -15,6 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scanproof.layout.glyphs import components
 from scanproof.layout.ink import square
 from scanproof.pixels import Array, Grey, Rect
+from scanproof.tampering.screenshots import is_set_level
 from scanproof.tampering.spectra import RISING, spectra
 
 _BLUR_PX = 1.0  # compression noise is finer than this; differences in print are not
@@ -28,6 +29,7 @@ _TOLERANCE = 2.2  # of the noise that compression explains
 _FEWEST_CORNERS = 3
 _EDGE = 12  # grey levels between neighbouring pixels
 _MACHINE_CLONES, _MACHINE_SHIFTS = 10, 18  # a forger makes fewer, and at one shift each
+_COARSE = 2.2  # grey levels of compression noise, as at quality 60; then a scan repeats too
 _EXACT_SHARE = 0.005  # of the likest pairs; a small screenshot has more, and most scans less
 
 
@@ -42,7 +44,7 @@ class Clone:
 
 class Repeats(NamedTuple):
     clones: list[Clone] | None  # None if letters repeat anyway, as under coarse compression
-    are_exact: bool  # many do, and more closely than two printings can: the page never was on paper
+    is_drawn: bool  # they repeat more exactly than two printings can: the page never was on paper
 
 
 def find_clones(luminance: Grey, table: Array) -> Repeats:
@@ -52,6 +54,7 @@ def find_clones(luminance: Grey, table: Array) -> Repeats:
         return Repeats([], False)
     noise = compression_noise(table)
     pairs, distances = _nearest_pairs(soft, points)
+    is_level = is_set_level(luminance, soft, points[pairs])
     is_close = distances < _TOLERANCE * noise
     shifts: dict[tuple[int, int], list[Array]] = defaultdict(list)
     for first, second in points[pairs[is_close]]:
@@ -65,9 +68,10 @@ def find_clones(luminance: Grey, table: Array) -> Repeats:
         for clone in _grown(soft, points, np.array(seeds), shift, noise, ordinary)
     ]
     if len(clones) < _MACHINE_CLONES or len(shifts) < _MACHINE_SHIFTS:
-        return Repeats(clones, False)
+        return Repeats(clones, is_level)
     is_apart = np.ptp(points[pairs, 0], axis=1) > 0  # a dark border repeats itself down the page
-    return Repeats(None, bool(np.mean((distances < noise) & is_apart) > _EXACT_SHARE))
+    are_exact = noise < _COARSE and np.mean((distances < noise) & is_apart) > _EXACT_SHARE
+    return Repeats(None, is_level or bool(are_exact))
 
 
 def compression_noise(table: Array) -> float:

@@ -10,7 +10,6 @@ from scanproof.documents.stored import StoredPicture
 from scanproof.layout.flattening import desk_around
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.tampering import heat, weighing
-from scanproof.tampering.clones import compression_noise
 from scanproof.tampering.holes import is_a_punch_hole
 from scanproof.tampering.outcomes import Clue, Engine, Examination
 from scanproof.tampering.places import Place, survey
@@ -21,7 +20,6 @@ CHECKS = (Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE, Kind.JPEG_HISTO
 _FEWEST_GREYS = 17  # a fax or a posterised scan keeps no grain
 _SMALLEST_SIDE_PX = 128  # the network has seen nothing smaller
 _RIM_PX = 16  # where an encoder fills up its last blocks; nothing legible fits there
-_COARSE = 2.2  # grey levels of compression noise, as at quality 60
 _DRAWN = "A screenshot or an export has no grain, so an edit leaves no trace. Ask for the PDF."
 _NAMED_FROM_HISTORY, _NAMED_FROM_CLASSIFIER = 25, 1.0
 
@@ -35,9 +33,8 @@ def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey |
     is_large = traces.luminance.size > limits.PAGE_PIXEL_BUDGET
     desk = desk_around(traces.luminance) if is_large else None
     page, calibration = survey(traces, engine, desk), weighing.shipped()
-    is_drawn = page.repeats_exactly and compression_noise(traces.stored.table) < _COARSE
     # All print on such a page looks typed in, so only a missing compression counts there.
-    places = [p for p in page.places if not is_drawn or p.history > _NAMED_FROM_HISTORY]
+    places = [p for p in page.places if not page.is_drawn or p.history > _NAMED_FROM_HISTORY]
     shape = traces.luminance.shape
     chances = heat.per_pixel(cv2.convertScaleAbs(np.tanh(page.logits / 2) + 1, alpha=127.5), shape)
     shown = np.minimum(chances, 127)
@@ -61,7 +58,7 @@ def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey |
     skipped = {}
     if page.clones is None:
         skipped[Kind.COPY_MOVE] = "The compression is too coarse to tell a copy from a repeat."
-    if is_drawn:
+    if page.is_drawn:
         found.unchecked.append((on_page(Rect.of(shown)), _DRAWN))
         skipped = dict.fromkeys((Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE), _DRAWN)
     if not page.has_history:

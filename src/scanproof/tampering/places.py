@@ -41,13 +41,13 @@ class Survey:
     unrest: float  # the logit that the network's top hundredth of the page reaches
     clones: int | None  # None if the page repeats its letters anyway
     has_history: bool
-    repeats_exactly: bool
+    is_drawn: bool  # by a program, as a screenshot is
 
 
 def survey(traces: Traces, engine: Engine = AS_SHIPPED, desk: Mask | None = None) -> Survey:
     logits = heat.logits(traces, engine, desk)
     smooth, lacking = cv2.blur(logits, (3, 3)), _lacking(traces.history)
-    clones, are_exact = find_clones(traces.luminance, traces.stored.table)
+    clones, is_drawn = find_clones(traces.luminance, traces.stored.table)
 
     def cells(box: Rect) -> tuple[slice, slice]:
         return box.grown(heat.CELL_PX // 2).scaled(1 / heat.CELL_PX).window
@@ -82,7 +82,7 @@ def survey(traces: Traces, engine: Engine = AS_SHIPPED, desk: Mask | None = None
     places += [measured(box) for box in boxes if not any(box.overlaps(p.box) for p in places)]
     unrest = float(np.percentile(logits[::2, ::2], 99))
     count = None if clones is None else len(clones)
-    return Survey(places, logits, unrest, count, lacking is not None, are_exact)
+    return Survey(places, logits, unrest, count, lacking is not None, is_drawn)
 
 
 def _lacking(history: History) -> Array | None:
