@@ -19,7 +19,7 @@ from scanproof.documents.source import Page, Source
 from scanproof.networks.forgery_options import Size
 from scanproof.simulation import captures
 from scanproof.tampering import heat
-from scanproof.tampering.outcomes import Engine
+from scanproof.tampering.outcomes import Engine, Revisions
 from scanproof.tampering.page import inspect_page
 from scanproof.tampering.traces import Traces
 
@@ -55,7 +55,7 @@ def main(folder):
             page = Page(Source(file.name, file), 0)
             ocr, warm = seconds(ocr_route.read, file.read_bytes()), seconds(checker.inspect, file)
             every, alone = (
-                seconds(inspect_page, page, [], Engine(), None, False),
+                seconds(inspect_page, page, Revisions(), Engine(), None, False),
                 seconds(network_alone, page),
             )
             print(

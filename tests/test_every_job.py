@@ -35,7 +35,7 @@ COMMANDS = [
 
 def strange_picture(seed):
     random = rng(seed)
-    height, width = [(1, 1), (2, 3000), (3000, 3), (40, 40), (700, 500), (900, 1400)][seed % 6]
+    height, width = [(1, 1), (2, 120), (3000, 50), (40, 40), (700, 500), (900, 1400)][seed % 6]
     y, x = np.indices((height, width))
     kinds = (
         random.integers(0, 256, y.shape),

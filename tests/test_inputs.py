@@ -95,7 +95,7 @@ def test_a_poster_sized_page_is_drawn_within_the_budget(compare):
     assert compare(edited_pdf(LEASE_PDF, enlarge), LEASE_PDF).verdict == "match"
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (3, 5000), (40, 40)])
+@pytest.mark.parametrize("shape", [(1, 1), (80, 5000), (40, 40)])
 def test_a_sliver_of_an_image_never_matches(compare, shape):
     sliver = rng().integers(0, 256, shape, dtype=np.uint8)
     assert compare(LEASE_PDF, sliver).verdict != "match"

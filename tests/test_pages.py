@@ -55,7 +55,11 @@ def test_a_changed_page_out_of_order_finds_its_original(compare):
 
 @pytest.mark.parametrize(
     ("original", "returned", "verdict"),
-    [(BLANK, BLANK, "inconclusive"), (BLANK, LEASE_PDF, "changed"), (LEASE_PDF, BLANK, "changed")],
+    [
+        (BLANK, BLANK[::-1], "inconclusive"),
+        (BLANK, LEASE_PDF, "changed"),
+        (LEASE_PDF, BLANK, "changed"),
+    ],
     ids=["both", "original", "scan"],
 )
 def test_blank_documents_never_match(compare, original, returned, verdict):

@@ -4,6 +4,8 @@ MAX_FILE_BYTES = 2 * 1024**3
 MAX_PAGES = 5_000
 # A4 at 1200 dpi has 139 million, and Pillow itself refuses 179 million.
 MAX_IMAGE_PIXELS = 175_000_000
+# A till roll of five metres. At the budget below, this also keeps a side within OpenCV's 32,767.
+MAX_SIDE_RATIO = 64
 # Larger pages are reduced as they are read. This is A4 at about 400 dpi.
 PAGE_PIXEL_BUDGET = 16_000_000
 # `inspect` needs the stored pixels, so it reduces later. A 50-megapixel photo stays as it is.

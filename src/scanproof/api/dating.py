@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from scanproof.age.odd_pages import odd_pages
 from scanproof.age.stored import StoredModel
 from scanproof.api.batches import Batch, Scan
+from scanproof.api.undrawn import with_undrawn
 from scanproof.documents.selection import Selection
 from scanproof.documents.source import Document
 from scanproof.results import AgeEstimate, OddPages
@@ -19,7 +20,7 @@ def estimates(
         return estimator.estimate(batch.workers, parts, Selection(pages), done), None
 
     estimator = Estimator(model)
-    return batch.run(documents, job, AgeEstimate)
+    return batch.run(documents, with_undrawn(job, batch.workers, pages), AgeEstimate)
 
 
 def searches_for_odd_pages(
@@ -28,4 +29,4 @@ def searches_for_odd_pages(
     def job(parts: list[Document], on_page_done: Callable[[int], None]) -> tuple[OddPages, None]:
         return odd_pages(batch.workers, parts, Selection(pages), on_page_done), None
 
-    return batch.run(documents, job, OddPages)
+    return batch.run(documents, with_undrawn(job, batch.workers, pages), OddPages)

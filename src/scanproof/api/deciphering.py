@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from scanproof.api.batches import Batch, FilePath, Scan
+from scanproof.api.undrawn import with_undrawn
 from scanproof.deciphering import tasks
 from scanproof.deciphering.document import decipher_document
 from scanproof.documents.selection import Selection
@@ -22,4 +23,4 @@ def decipherings(
 
     if name := os.fspath(language) if language else None:
         batch.workers.submit(tasks.check_language, name).result()
-    return batch.run(documents, job, Deciphered)
+    return batch.run(documents, with_undrawn(job, batch.workers, pages), Deciphered)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from scanproof.api.batches import Batch, FilePath, Scan, folders_listed
+from scanproof.api.undrawn import duplicates_with_undrawn
 from scanproof.archive import database
 from scanproof.archive.store import Store
 from scanproof.documents.source import Document, Source
@@ -30,6 +31,8 @@ def search(
         check_report_path(Path(batch.report), inputs, batch.workers)
     run = Search(batch.workers, batch.scratch, pages, store, batch.progress)
     result, sides = run.run(files), [(a.parts, b.parts) for a, b in run.owners]
+    given = [member.parts for member in run.members if not member.is_archived]
+    result = duplicates_with_undrawn(result, sides, given, batch.workers, pages)
     if batch.report is not None:
         write_groups(Path(batch.report), result, sides, batch.workers)
     return result, sides

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from scanproof.api.batches import Batch, FilePath, Scan
+from scanproof.api.undrawn import with_undrawn
 from scanproof.documents.selection import Selection
 from scanproof.documents.source import Document
 from scanproof.outputs import made_folder
@@ -34,7 +35,7 @@ def inspections(
     cores = batch.workers.jobs // max(len(documents), 1)
     settings = Settings(Selection(pages), network, folder, batch.is_shown, batch.scratch, cores)
     results = []
-    for result in batch.run(documents, job, Inspection):
+    for result in batch.run(documents, with_undrawn(job, batch.workers, pages), Inspection):
         results += [result] * (csv is not None)
         yield result
     if csv is not None:

@@ -136,7 +136,8 @@ def _ranked(store: Store, found: Found, parts: Sequence[Document]) -> list[tuple
     for candidates in found.values():
         for sha256, strength in {c.sha256: c.strength for c in reversed(candidates)}.items():
             scores[sha256] += strength
-    scores[parts[0].sha256] = len(found) + 1e-3  # the file itself may be in the archive
+    # The file itself may be in the archive, and then no twin may come before it.
+    scores[parts[0].sha256] = max([len(found), *scores.values()]) + 1e-3
     page_count = sum(part.page_count for part in parts)
     with database.reading(store.folder) as connection:
         records = tables.records(connection, scores)

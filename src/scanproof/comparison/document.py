@@ -1,11 +1,15 @@
 """A whole returned document against its original."""
 
-from collections.abc import Callable, Sequence
+from array import array
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 
 from scanproof.boxes import WHOLE_PAGE
+from scanproof.comparison.outcomes import MESH_SIDE
 from scanproof.comparison.pairing import Hints, Pairer, Pairing
 from scanproof.comparison.strays import settled
+from scanproof.comparison.undrawn import with_extras
+from scanproof.documents.extras_reading import ExtrasReading
 from scanproof.documents.selection import Selection, described, heading
 from scanproof.documents.source import Document
 from scanproof.errors import ScanproofError
@@ -34,16 +38,19 @@ def compare_documents(
     """`parts` are the files that make up the returned document, in order."""
     chosen, count = selection.chosen(parts), sum(part.page_count for part in parts)
     _check_regions(selection, original)
-    pairer = Pairer(
-        workers, original.pages, chosen, count, selection.ignored_on, on_page_done, hints
-    )
-    pairing = pairer.pair()
-    taken = {index for index, _ in pairing.partners.values()}
-    unseen = [o for o in pairing.printed_originals if o not in taken]
-    results = _paired_pages(original, pairing)
-    for index in (index for index in chosen if index not in results):
-        results[index] = _unpaired_page(index, original, pairing, unseen)
-    ordered = tuple(results[index] for index in sorted(results))
+    unseen: list[int] = []
+    if [part.sha256 for part in parts] == [original.sha256]:
+        ordered = _own_pages(original, chosen, on_page_done)
+        remarks = ["The file is the original itself, byte for byte."]
+    else:
+        extras = ExtrasReading(workers, chosen)
+        pairer = Pairer(
+            workers, original.pages, chosen, count, selection.ignored_on, on_page_done, hints
+        )
+        ordered, unseen = _compared_pages(original, chosen, pairer.pair())
+        ordered, remarks = with_extras(
+            workers, original, extras.result(), ordered, unseen, selection
+        )
     is_whole = len(chosen) == count
     missing = tuple(index + 1 for index in unseen) if is_whole else ()
     notes = _page_notes(ordered, [] if is_whole else [index + 1 for index in unseen])
@@ -53,7 +60,7 @@ def compare_documents(
     elif set(verdicts) == {Verdict.BLANK}:
         verdicts.append(Verdict.INCONCLUSIVE)
         notes.append("There was no print to compare.")
-    fields = heading(parts, chosen, [*original.notes, *notes])
+    fields = heading(parts, chosen, [*original.notes, *notes, *remarks])
     fields["partial"] |= bool(selection.ignored)
     return Comparison(
         **fields,
@@ -69,6 +76,32 @@ def _check_regions(selection: Selection, original: Document) -> None:
     if any((region.page or 1) > original.page_count for region in selection.ignored):
         cause = f"a region to ignore lies past the last page of {original.source.name}"
         raise ScanproofError(cause, f"Use pages up to {original.page_count}.")
+
+
+def _own_pages(
+    original: Document, chosen: Collection[int], on_page_done: Callable[[int], None]
+) -> tuple[PageResult, ...]:
+    """The same bytes show the same in every viewer, so nothing needs to be drawn."""
+    steps = [step / (MESH_SIDE - 1) for step in range(MESH_SIDE)]
+    mesh = array("f", (edge for y in steps for x in steps for edge in (x, y))).tobytes()
+    pages = []
+    for index in chosen:
+        own = OriginalPage(file=original.source.name, page=index + 1)
+        pages.append(PageResult(number=index + 1, verdict=Verdict.MATCH, original=own, mesh=mesh))
+        on_page_done(index)
+    return tuple(pages)
+
+
+def _compared_pages(
+    original: Document, chosen: Collection[int], pairing: Pairing
+) -> tuple[tuple[PageResult, ...], list[int]]:
+    """In order, and the printed pages of the original that none of them shows."""
+    taken = {index for index, _ in pairing.partners.values()}
+    unseen = [o for o in pairing.printed_originals if o not in taken]
+    results = _paired_pages(original, pairing)
+    for index in (index for index in chosen if index not in results):
+        results[index] = _unpaired_page(index, original, pairing, unseen)
+    return tuple(results[index] for index in sorted(results)), unseen
 
 
 def _paired_pages(original: Document, pairing: Pairing) -> dict[int, PageResult]:

@@ -22,8 +22,8 @@ from scanproof.comparison.reflow.flow import Flow
 from scanproof.comparison.reflow.resetting import Resetting, set_again
 from scanproof.comparison.strikes import strikes
 from scanproof.comparison.tints import likest_mixture, reveal
-from scanproof.comparison.warp import Scan, outline_on_original
-from scanproof.comparison.wording import JBIG2_NOTE, UNDRAWN
+from scanproof.comparison.warp import Scan
+from scanproof.comparison.wording import JBIG2_NOTE
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.pixels import Rect
@@ -74,7 +74,6 @@ def _outcome(
         seen = observe(resetting.pair)
     locator = Locator(original, pair, alignment.warp, scan.image.shape, resetting, ignored)
     differences = _differences(seen, alignment, resetting, locator)
-    differences += _undrawn(original.page, scan_page, scan, alignment, pair)
     absent = resetting.absent if resetting else []
     notes = [_REFLOW_NOTE] if resetting and resetting.has_flowed else []
     if differences:
@@ -103,20 +102,6 @@ def _reveal_tints(original: Original, scan_page: Page, pair: Overlay, alignment:
         window = tint.shifted(pair.page.left, pair.page.top).window
         seen = [channel.seen_through(alignment.warp, tint) for channel in channels]
         reveal(pair.scan[window], likest_mixture(seen, pair.original[window]))
-
-
-def _undrawn(
-    original: Page, returned: Page, scan: Scan, alignment: Alignment, pair: Overlay
-) -> list[Difference]:
-    own = reading.content(returned).undrawn
-    boxes = (
-        outline_on_original(Rect.of(scan.image).part(each.box), alignment.warp.homography)
-        for each in (own - reading.content(original).undrawn if own else ())
-    )
-    return [
-        Difference(Kind.UNCHECKED, box.shifted(-pair.area.left, -pair.area.top), 1.0, UNDRAWN)
-        for box in sorted(boxes)
-    ]
 
 
 def _resetting(original: Original, seen: Observation) -> Resetting | None:

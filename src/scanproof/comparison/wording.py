@@ -6,10 +6,6 @@ JBIG2_NOTE = (
     "This page is compressed with JBIG2, and scanners that use it can swap look-alike digits. "
     "Check the differences on the paper itself."
 )
-UNDRAWN = (
-    "An annotation or form entry does not say how it looks, so viewers differ on it. "
-    "Print the file to PDF, and check that."
-)
 _PLAIN_AND_QUOTING = {
     Kind.REPLACED: ("Print differs from the original", "Print differs in “{}”"),
     Kind.REMOVED: ("Print of the original is missing", "Print is missing from “{}”"),

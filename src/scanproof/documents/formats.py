@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from enum import Enum
 from pathlib import Path
 
@@ -13,6 +14,12 @@ _IMAGE = re.compile(
 DOCUMENT_SUFFIXES = re.compile(
     r"\.(pdf|jpe?g|png|tiff?|hei[cf]|webp|bmp|jp2|jb2|jbig2|docx|odt)", re.I
 )
+_CONTAINER_SUFFIXES = re.compile(r"\.(zip|7z|rar|tar|t?gz|bz2|xz|eml|msg|mbox|p7m|asice)", re.I)
+_CONTAINER = re.compile(
+    rb"PK\x03\x04|7z\xbc\xaf|Rar!|\x1f\x8b|(Received|Return-Path|MIME-Version|Delivered-To):"
+)
+# Documents that cannot be read, and so must be named in an error.
+_UNREAD_SUFFIXES = re.compile(r"\.(doc|rtf|pages|o?xps|djvu?|gif|avif|jxl|p[bgnp]m)", re.I)
 _HEADER_BYTES = 1024  # viewers accept this much junk before a PDF's header
 
 
@@ -35,20 +42,44 @@ def format_of(path: Path) -> Format | None:
     return Format.PDF if b"%PDF-" in start else None
 
 
+def is_a_container(path: Path) -> bool:
+    """A file that may hold documents. A spreadsheet is a zip only in its make."""
+    with path.open("rb") as file:
+        is_packed = _CONTAINER.match(file.read(_HEADER_BYTES)) and path.suffix.lower() != ".xlsx"
+    return bool(is_packed or _CONTAINER_SUFFIXES.fullmatch(path.suffix))
+
+
 def documents_in(folder: Path, leave_out: Path | None = None) -> tuple[list[Path], int]:
     """The documents below a folder, with page 2 before page 10, and the number of other files.
 
+    Whatever may be or hold a document is listed, so that it is checked or gives an error.
     `leave_out` is a file or a folder that does not count as either.
     """
-    closed: list[OSError] = []
-    files = [
-        Path(at, name) for at, _, names in os.walk(folder, True, closed.append) for name in names
-    ]
-    files += [Path(error.filename) for error in closed]  # to be reported, and not passed over
+    files = list(_files_below(folder))
     if leave_out and not folder.resolve().is_relative_to(left_out := leave_out.resolve()):
-        files = [path for path in files if not path.resolve().is_relative_to(left_out)]
+        files = [path for path in files if not _real(path).is_relative_to(left_out)]
     found = [path for path in files if _is_meant_as_document(path)]
     return sorted(found, key=_natural_order), len(files) - len(found)
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    """Linked folders are followed last, so each folder is read once and by its own name."""
+    seen: set[Path] = set()
+    tops = [folder]
+    closed: list[OSError] = []
+    for top in tops:
+        for at, folders, names in os.walk(top, True, closed.append):
+            if (real := _real(Path(at))) in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            tops += (Path(at, name) for name in sorted(folders) if Path(at, name).is_symlink())
+            yield from (Path(at, name) for name in names)
+    yield from (Path(error.filename) for error in closed)  # to be reported, and not passed over
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises on a link to itself
 
 
 def _is_meant_as_document(path: Path) -> bool:
@@ -58,8 +89,10 @@ def _is_meant_as_document(path: Path) -> bool:
         # A broken file with a document's name must be reported, not skipped.
         return bool(
             DOCUMENT_SUFFIXES.fullmatch(path.suffix)
+            or _UNREAD_SUFFIXES.fullmatch(path.suffix)
             or path.is_dir()
-            or (path.is_file() and format_of(path))
+            or not path.exists()  # a link to a folder on a drive that is not there, perhaps
+            or (path.is_file() and (format_of(path) or is_a_container(path)))
         )
     except OSError:
         return True

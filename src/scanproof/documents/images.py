@@ -7,38 +7,49 @@ from contextlib import contextmanager
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, PngImagePlugin
 
 from scanproof import limits
 from scanproof.documents import heif
-from scanproof.documents.source import Page, Source
+from scanproof.documents.orientation import orientation_of, upright
+from scanproof.documents.source import Page, Source, check_proportions
 from scanproof.errors import LimitError, ScanproofError, UnreadableError
 from scanproof.pixels import Picture
 
 pillow_heif.register_heif_opener()
+# Editors write XMP past Pillow's 1 MB a chunk. Its limit for all chunks together still holds.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "HEIF", "WEBP", "BMP", "JPEG2000")
-_NEW_SUBFILE_TYPE, _REDUCED_COPY = 254, 1  # TIFF 6.0, section 8
+_REDUCED_COPY, _WHITE_IS_ZERO = 1, 0  # TIFF 6.0, section 8
+_THUMBNAIL_PX = 512  # a sheet at about 45 dpi; on a larger picture, print may be legible
 
 
 def page_count(source: Source) -> int:
     with _opened(source) as image:
-        return len(_page_frames(source, image))
+        frames = _page_frames(source, image)
+        for frame in frames:
+            image.seek(frame)
+            check_proportions(source, *_square_pixel_size(image.size, _stretch(image)))
+        return len(frames)
+
+
+def has_further_pictures(source: Source) -> bool:
+    """An animation or a burst, of which only the first picture is read."""
+    with _opened(source) as image:
+        return image.format in ("PNG", "WEBP", "HEIF") and getattr(image, "n_frames", 1) > 1
 
 
 def render(page: Page, *, colour: bool) -> Picture:
     with opened_page(page) as file:
         reduction = math.ceil(math.sqrt(file.width * file.height / limits.PAGE_PIXEL_BUDGET))
-        x_dpi, y_dpi = (float(dpi) for dpi in file.info.get("dpi", (1, 1)))
-        stretch = x_dpi / y_dpi if y_dpi > 0 else 1
+        stretch = _stretch(file)
         file.draft("RGB" if colour else "L", (file.width // reduction, file.height // reduction))
         stored_size = file.size
-        ImageOps.exif_transpose(file, in_place=True)
-        stretch = stretch if file.size == stored_size else 1 / stretch
-        image = on_white(file, "RGB" if colour else "L")
-        if 1.2 < max(stretch, 1 / (stretch or 1)) < 4.5:  # a fax's pixels are not square
-            size = (image.width * max(1 / stretch, 1), image.height * max(stretch, 1))
-            image = image.resize((round(size[0]), round(size[1])), Image.Resampling.BILINEAR)
+        image = on_white(upright(file), "RGB" if colour else "L")
+        size = _square_pixel_size(image.size, stretch if image.size == stored_size else 1 / stretch)
+        if size != image.size:
+            image = image.resize(size, Image.Resampling.BILINEAR)
         reduction = math.ceil(math.sqrt(image.width * image.height / limits.PAGE_PIXEL_BUDGET))
         return np.asarray(image.reduce(reduction) if reduction > 1 else image)
 
@@ -56,8 +67,6 @@ def _opened(source: Source) -> Iterator[Image.Image]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about odd metadata and large sizes
             with Image.open(source.path, formats=_FORMATS) as image:
-                if image.format == "TIFF":  # it only warns of a cut-off page, and drops it
-                    warnings.filterwarnings("error", "Corrupt EXIF data|Truncated File Read")
                 if image.format == "HEIF" and not heif.is_whole(source.path):
                     raise EOFError
                 yield image
@@ -76,17 +85,38 @@ def _page_frames(source: Source, image: Image.Image, enough: int | None = None) 
     frames: list[int] = []
     for frame in range(2 * limits.MAX_PAGES + 2 if image.format == "TIFF" else 1):
         try:
-            if frame:
-                image.seek(frame)
+            with warnings.catch_warnings():  # Pillow only warns of a cut-off page, and drops it
+                warnings.filterwarnings("error", "Corrupt EXIF data|Truncated File Read")
+                if frame:
+                    image.seek(frame)
         except EOFError:
             break
         if image.width * image.height > limits.MAX_IMAGE_PIXELS:
             raise _too_large(source)
-        if not (frame and getattr(image, "tag_v2", {}).get(_NEW_SUBFILE_TYPE, 0) & _REDUCED_COPY):
+        if not _is_a_thumbnail(image):
             frames.append(frame)
         if len(frames) == enough:
             break
-    return frames
+    return frames or [0]
+
+
+def _is_a_thumbnail(image: Image.Image) -> bool:
+    """The flag alone is not believed, since viewers show a flagged frame as a page."""
+    flags = getattr(image, "tag_v2", {}).get(ExifTags.Base.NewSubfileType, 0)
+    return bool(flags & _REDUCED_COPY) and max(image.size) <= _THUMBNAIL_PX
+
+
+def _stretch(image: Image.Image) -> float:
+    """A pixel's height over its width. Only a fax's are believed not to be square."""
+    x_dpi, y_dpi = (float(dpi) for dpi in image.info.get("dpi", (1, 1)))
+    if not (x_dpi > 0 and y_dpi > 0 and 1.2 < max(x_dpi / y_dpi, y_dpi / x_dpi) < 4.5):
+        return 1
+    is_turned = image.format == "TIFF" and orientation_of(image) > 4  # as its size already is
+    return y_dpi / x_dpi if is_turned else x_dpi / y_dpi
+
+
+def _square_pixel_size(size: tuple[int, int], stretch: float) -> tuple[int, int]:
+    return round(size[0] * max(1 / stretch, 1)), round(size[1] * max(stretch, 1))
 
 
 def _too_large(source: Source) -> LimitError:
@@ -99,7 +129,12 @@ def _too_large(source: Source) -> LimitError:
 def on_white(image: Image.Image, mode: str) -> Image.Image:
     if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255
         values = np.asarray(image, np.float32)
+        tags = getattr(image, "tag_v2", {})
+        if tags.get(ExifTags.Base.PhotometricInterpretation) == _WHITE_IS_ZERO:
+            values = (values.max() if image.mode == "F" else 65535) - values
         image = Image.fromarray((values.clip(0) * (255 / (values.max() or 1))).astype(np.uint8))
+    if image.mode == "LAB":  # Pillow has no direct way from there to grey
+        image = image.convert("RGB")
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image if image.mode == mode else image.convert(mode)

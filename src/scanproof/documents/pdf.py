@@ -1,18 +1,25 @@
 """PDF pages as a viewer shows them, drawn by PDFium."""
 
+import logging
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from scanproof import limits
-from scanproof.documents.source import Page, Source
+from scanproof.boxes import area
+from scanproof.documents import pdf_bytes
+from scanproof.documents.pdf_objects import pictures_on
+from scanproof.documents.source import Page, Source, check_proportions
 from scanproof.errors import LimitError, PasswordError, UnreadableError
 from scanproof.pixels import Picture
 
-_TAIL_BYTES = 4096
+# Its advice to rebuild PDFium for XFA is of no use to a user, who is told what was not drawn.
+logging.getLogger("pypdfium2._helpers.document").addFilter(lambda said: "XFA" not in said.msg)
+
 SCAN_COVERS = 0.5  # of the page; smaller pictures are illustrations
 
 
@@ -35,19 +42,17 @@ def opened_page(page: Page) -> Iterator[pdfium.PdfPage]:
         yield loaded
 
 
-def survey(source: Source) -> tuple[int, tuple[str, ...]]:
-    """The number of pages, and remarks on the file."""
-    with source.path.open("rb") as file:
-        file.seek(max(source.path.stat().st_size - _TAIL_BYTES, 0))
-        tail = file.read()
+def survey(source: Source, scratch: Path) -> tuple[Source, int, tuple[str, ...]]:
+    """The file to read, its number of pages, and remarks on it."""
     # PDFium repairs a cut-off file without a word, which could drop a page or a later revision.
-    after_end = tail.rpartition(b"%%EOF")
-    if not after_end[1] or b" obj" in after_end[2]:
+    if (whole := pdf_bytes.without_padding(source, scratch)) is None:
         raise _damaged(source)
-    with opened(source) as document:
+    with opened(whole) as document:
+        for index in range(min(len(document), limits.MAX_PAGES)):
+            check_proportions(source, *document.get_page_size(index))
         signed = raw.FPDF_GetSignatureCount(document) > 0
         note = f"{source.name} has a digital signature field; signatures are not validated."
-        return len(document), (note,) if signed else ()
+        return whole, len(document), (note,) if signed else ()
 
 
 def is_locked(source: Source) -> bool:
@@ -110,16 +115,13 @@ def _drawn(loaded: pdfium.PdfPage, scale: float, colour: bool) -> Picture:
 
 
 def _scanned_pixels(source: Source, loaded: pdfium.PdfPage) -> int:
-    page_area = math.prod(loaded.get_size())
     pixels = 0
-    for image in loaded.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        own = math.prod(image.get_px_size())
+    for picture in pictures_on(loaded):
+        own = math.prod(picture.item.get_px_size())
         if own > limits.MAX_IMAGE_PIXELS:
             cause = f"{source.name} holds a picture of {own // 10**6} megapixels"
             raise LimitError(cause, "Scan it at 300 or 600 dpi.")
-        left, bottom, right, top = image.get_bounds()
-        share = (right - left) * (top - bottom) / page_area
-        if share > SCAN_COVERS:
+        if (share := area(picture.box)) > SCAN_COVERS:
             pixels = max(pixels, round(own / share))
     return pixels
 

@@ -12,20 +12,11 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from scanproof.boxes import Fractions, clipped
+from scanproof.boxes import Fractions
 from scanproof.documents.pdf import opened_page
 from scanproof.documents.pdf_objects import mapped, view_of
 from scanproof.documents.source import Page
 from scanproof.documents.words import is_unspaced
-
-_NEEDING_AN_APPEARANCE = (
-    raw.FPDF_ANNOT_LINE,
-    raw.FPDF_ANNOT_POLYGON,
-    raw.FPDF_ANNOT_POLYLINE,
-    raw.FPDF_ANNOT_STAMP,
-    raw.FPDF_ANNOT_CARET,
-    raw.FPDF_ANNOT_REDACT,
-)
 
 
 @dataclass(frozen=True)
@@ -46,18 +37,9 @@ class FormField:
 
 
 @dataclass(frozen=True)
-class Undrawn:
-    """An annotation with no appearance, which PDFium leaves out and other viewers may draw."""
-
-    box: Fractions
-    text: str
-
-
-@dataclass(frozen=True)
 class Content:
     fields: tuple[FormField, ...] = ()
     has_jbig2: bool = False
-    undrawn: frozenset[Undrawn] = frozenset()
 
 
 def is_standard_font(name: str) -> bool:
@@ -69,7 +51,7 @@ def read_content(page: Page) -> Content:
     with opened_page(page) as loaded:
         images = loaded.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
         has_jbig2 = any("JBIG2Decode" in image.get_filters() for image in images)
-        return Content(tuple(fields_of(loaded)), has_jbig2, frozenset(undrawn_on(loaded)))
+        return Content(tuple(fields_of(loaded)), has_jbig2)
 
 
 def read_characters(page: Page) -> list[Character]:
@@ -113,27 +95,6 @@ def fields_of(page: pdfium.PdfPage) -> Iterator[FormField]:
                 kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON),
             )
         raw.FPDFPage_CloseAnnot(widget)
-
-
-def undrawn_on(page: pdfium.PdfPage) -> Iterator[Undrawn]:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation, rect = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
-        kind = raw.FPDFAnnot_GetSubtype(annotation)
-        value, remark = (
-            _wide_text(raw.FPDFAnnot_GetStringValue, annotation, key) for key in (b"V", b"Contents")
-        )
-        is_a_lost_entry = (
-            kind == raw.FPDF_ANNOT_WIDGET and value not in ("", "Off") and not page.formenv
-        )
-        if (
-            (kind in _NEEDING_AN_APPEARANCE or is_a_lost_entry)
-            and not raw.FPDFAnnot_HasKey(annotation, b"AP")
-            and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
-            and raw.FPDFAnnot_GetRect(annotation, rect)
-        ):
-            box = mapped(view_of(page), (rect.left, rect.bottom, rect.right, rect.top))
-            yield Undrawn(clipped(box), value + remark)
-        raw.FPDFPage_CloseAnnot(annotation)
 
 
 def _wide_text(getter: Callable[..., int], *handles: Any) -> str:

@@ -1,8 +1,9 @@
 """What is painted on a PDF page, in order, with each object's place as a viewer shows it."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -12,7 +13,7 @@ from scanproof.boxes import Fractions
 from scanproof.pixels import Array
 
 _DEVICE_UNITS = 1_000_000
-_DEEPEST_FORM = 15
+_DEEPEST_FORM = 64  # PDFium itself draws none that lie deeper
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,23 @@ def painted_on(page: pdfium.PdfPage) -> list[Painted]:
     return [Painted(order, *rest) for order, rest in enumerate(found)]
 
 
+def pictures_on(page: pdfium.PdfPage) -> list[Painted]:
+    """The pictures of `painted_on`, numbered among themselves, in a fraction of its time."""
+    found = _objects(page, None, view_of(page), 0, (raw.FPDF_PAGEOBJ_IMAGE,))
+    return [Painted(order, *rest) for order, rest in enumerate(found)]
+
+
+def text_handles(page: pdfium.PdfPage) -> Iterator[Any]:
+    """PDFium's own handles of the text objects, those inside forms too."""
+    waiting = _handles(page, None)
+    while waiting:
+        kind = raw.FPDFPageObj_GetType(handle := waiting.pop())
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            yield handle
+        elif kind == raw.FPDF_PAGEOBJ_FORM:
+            waiting += _handles(page, handle)
+
+
 def view_of(page: pdfium.PdfPage) -> Array:
     """2×3, from PDF units to fractions of the page, with its crop box and /Rotate applied."""
     left, bottom, right, top = page.get_bbox()
@@ -59,13 +77,28 @@ def mapped(transform: Array, box: Fractions) -> Fractions:
 
 
 def _objects(
-    page: pdfium.PdfPage, form: pdfium.PdfObject | None, outer: Array, depth: int
+    page: pdfium.PdfPage,
+    form: pdfium.PdfObject | None,
+    outer: Array,
+    depth: int,
+    only: Collection[int] | None = None,
 ) -> Iterator[tuple[pdfium.PdfObject, Fractions, Array]]:
-    for item in page.get_objects(max_depth=1, form=form):
-        if item.type != raw.FPDF_PAGEOBJ_FORM:
+    for handle in _handles(page, form.raw if form else None):
+        kind = raw.FPDFPageObj_GetType(handle)
+        if only and kind not in only and kind != raw.FPDF_PAGEOBJ_FORM:
+            continue  # before it is wrapped, which takes most of the time
+        item = pdfium.PdfObject(handle, page=page, pdf=page.pdf, container=form, level=depth)
+        if kind != raw.FPDF_PAGEOBJ_FORM:
             yield item, mapped(outer, item.get_bounds()), outer
         elif depth < _DEEPEST_FORM:
-            yield from _objects(page, item, outer @ _matrix(item), depth + 1)
+            yield from _objects(page, item, outer @ _matrix(item), depth + 1, only)
+
+
+def _handles(page: pdfium.PdfPage, form: Any) -> list[Any]:
+    if form is None:
+        return [raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page))]
+    count = raw.FPDFFormObj_CountObjects(form)
+    return [raw.FPDFFormObj_GetObject(form, n) for n in range(count)]
 
 
 def _matrix(item: pdfium.PdfObject) -> Array:

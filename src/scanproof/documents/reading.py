@@ -5,7 +5,8 @@ from pathlib import Path
 
 from scanproof import limits
 from scanproof.documents import pdf
-from scanproof.documents.formats import Format, format_of
+from scanproof.documents.extras import Extras, Gap, Undrawn
+from scanproof.documents.formats import Format, format_of, is_a_container
 from scanproof.documents.pdf_content import Character, Content, read_characters, read_content
 from scanproof.documents.source import Document, Page, Source, sha256_of
 from scanproof.errors import LimitError, UnreadableError
@@ -32,7 +33,7 @@ def open_document(source: Source, scratch: Path) -> Document:
 
         count = images.page_count(source)
     else:
-        count, remarks = pdf.survey(source)
+        source, count, remarks = pdf.survey(source, scratch)
         notes += remarks
     if count > limits.MAX_PAGES:
         cause = f"{source.name} has more than {limits.MAX_PAGES} pages"
@@ -82,6 +83,18 @@ def content(page: Page) -> Content:
     return read_content(page) if format_of(page.source.path) is Format.PDF else Content()
 
 
+def extras(source: Source, indices: Sequence[int]) -> list[Extras]:
+    """For each page, what the file holds beyond the drawing of it."""
+    if format_of(source.path) is Format.PDF:
+        from scanproof.documents.pdf_extras import read_extras
+
+        return read_extras(source, indices)
+    from scanproof.documents import images
+
+    further = (Undrawn(Gap.FURTHER_PICTURES, ""),) if images.has_further_pictures(source) else ()
+    return [Extras(of_file=further)] * len(indices)
+
+
 def characters(page: Page) -> list[Character]:
     """The visible text, if the page has any as text."""
     return read_characters(page) if format_of(page.source.path) is Format.PDF else []
@@ -104,6 +117,9 @@ def _size_and_format(source: Source) -> tuple[int, Format]:
         raise LimitError(cause, "Split it into smaller files.")
     if not size:
         raise UnreadableError(f"{source.name} is empty", "Ask for the file again.")
+    if kind is None and is_a_container(source.path):
+        cause = f"{source.name} is not a document, but a zip, a mail or the like that may hold some"
+        raise UnreadableError(cause, "Unpack it, or save its attachments, and give those.")
     if kind is None:
         raise UnreadableError(
             f"{source.name} is not a document that scanproof reads",

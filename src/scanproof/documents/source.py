@@ -9,6 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
+from scanproof import limits
+from scanproof.errors import LimitError
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -48,6 +51,12 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def check_proportions(source: Source, width: float, height: float) -> None:
+    if max(width, height) > limits.MAX_SIDE_RATIO * min(width, height):
+        cause = f"{source.name} has a page over {limits.MAX_SIDE_RATIO} times as long as it is wide"
+        raise LimitError(cause, "Scan the whole sheet, or a long roll in parts.")
+
+
 def pages_of(parts: Iterable[Document]) -> list[Page]:
     """Of the files that make up one document."""
     return [page for part in parts for page in part.pages]
@@ -68,8 +77,11 @@ def as_source(given: Input, scratch: Path, password: str | None = None) -> Sourc
         with path.open("wb") as copy:
             shutil.copyfileobj(given, copy)
     else:
-        from PIL import Image, ImageOps
+        from PIL import Image
+
+        from scanproof.documents.orientation import upright
 
         image = given if isinstance(given, Image.Image) else Image.fromarray(given)
-        ImageOps.exif_transpose(image).save(path, "TIFF", compression="raw")
+        # A copy has none of the tags of the file that the image came from.
+        upright(image).copy().save(path, "TIFF", compression="raw")
     return Source(str(getattr(given, "name", f"<{type(given).__name__}>")), path, password)

@@ -10,8 +10,9 @@ import pypdfium2 as pdfium
 from PIL import ExifTags
 
 from scanproof import limits
-from scanproof.documents import images
+from scanproof.documents import images, jpeg
 from scanproof.documents.jpeg import Quantised, read_quantised
+from scanproof.documents.orientation import exif_tag, orientation_of
 from scanproof.documents.pdf_objects import Painted
 from scanproof.documents.source import Page, Source
 from scanproof.pixels import Array, Picture
@@ -27,6 +28,7 @@ _ORIENTATIONS = {
     8: [[0, 1, 0], [-1, 0, 1]],
 }
 _UPRIGHT = [[1, 0, 0], [0, 1, 0]]
+_LONGEST_SIDE_PX = 32_000  # OpenCV warps nothing past 32,767
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,22 @@ class StoredPicture:
     to_page: Array  # 2×3, from fractions of the picture to fractions of the page
     is_reduced: bool = False
     software: str | None = None
+    is_jpeg: bool = False
 
 
 def of_image_file(page: Page) -> StoredPicture:
     with images.opened_page(page) as file:
         file.load()  # which turns a TIFF upright, and drops its orientation
-        tags = file.getexif()
-        turn = _ORIENTATIONS.get(tags.get(ExifTags.Base.Orientation, 1), _UPRIGHT)
+        turn = _ORIENTATIONS.get(orientation_of(file), _UPRIGHT)
         image = images.on_white(file, "L" if file.mode in ("1", "L") else "RGB")
         reduction = math.ceil(math.sqrt(image.width * image.height / limits.INSPECTED_PIXEL_BUDGET))
+        reduction = max(reduction, math.ceil(max(image.size) / _LONGEST_SIDE_PX))
         picture = np.asarray(image.reduce(reduction) if reduction > 1 else image)
         is_jpeg = file.format in ("JPEG", "MPO") and reduction == 1
-        software = tags.get(ExifTags.Base.Software) or file.info.get("Software")
+        software = exif_tag(file, ExifTags.Base.Software) or file.info.get("Software")
     quantised = read_quantised(page.source.path) if is_jpeg else None
-    return StoredPicture(
-        picture, quantised, np.array(turn, float), reduction > 1, software and str(software)
-    )
+    named = str(software) if software else None
+    return StoredPicture(picture, quantised, np.array(turn, float), reduction > 1, named, is_jpeg)
 
 
 def of_pdf_picture(source: Source, painted: Painted) -> StoredPicture:
@@ -60,7 +62,8 @@ def of_pdf_picture(source: Source, painted: Painted) -> StoredPicture:
     with tempfile.TemporaryDirectory(prefix="scanproof-") as folder:
         path = Path(folder, "picture")
         if filters == ["DCTDecode"]:
-            path.write_bytes(image.get_data(decode_simple=True))
+            data = bytes(image.get_data(decode_simple=True))
+            path.write_bytes(data + jpeg.END)  # which some writers leave out
         else:
             image.get_bitmap().to_pil().save(path, "BMP")
         stored = of_image_file(Page(Source(source.name, path), 0))

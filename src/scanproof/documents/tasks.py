@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from scanproof.documents.extras import Extras
 from scanproof.documents.source import Document, Page, Source
 from scanproof.workers import stays_local
 
@@ -17,6 +18,12 @@ def is_locked(source: Source) -> bool:
     from scanproof.documents import pdf
 
     return pdf.is_locked(source)
+
+
+def extras(source: Source, indices: list[int]) -> list[Extras]:
+    from scanproof.documents import reading
+
+    return reading.extras(source, indices)
 
 
 def is_a_scan(page: Page) -> bool:

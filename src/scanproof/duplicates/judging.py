@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scanproof.comparison.wording import JBIG2_NOTE, UNDRAWN, not_embedded
+from scanproof.comparison.wording import JBIG2_NOTE, not_embedded
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.duplicates import links
@@ -62,7 +62,6 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
     is_whole = not found.sure or laid.agreement >= _INTACT
     obstacle = _PHOTO if not laid.is_flat else None if is_legible else _POOR
     own, other = map(reading.content, pages)
-    obstacle = UNDRAWN if own.undrawn != other.undrawn else obstacle
     may_be_swapped = found.sure and (own.has_jbig2 or other.has_jbig2)
     return PageMatch(
         relation=relation,

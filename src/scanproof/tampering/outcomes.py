@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from scanproof.boxes import Fractions
-from scanproof.documents.source import Page
+from scanproof.documents.source import Page, Source
 from scanproof.verdicts import Kind
 
 
@@ -17,6 +17,14 @@ class Engine:
 
 
 AS_SHIPPED = Engine()
+
+
+@dataclass(frozen=True)
+class Revisions:
+    """The earlier states of a PDF."""
+
+    files: tuple[tuple[Source, int], ...] = ()  # each with its number of pages; the oldest first
+    unread: int = 0
 
 
 @dataclass(frozen=True)

@@ -8,21 +8,22 @@ import cv2
 import numpy as np
 
 from scanproof.boxes import WHOLE_PAGE, area, around, clipped, overlap
-from scanproof.comparison.wording import UNDRAWN
 from scanproof.documents import pdf, stored
+from scanproof.documents.extras import Gap
 from scanproof.documents.formats import Format, format_of
-from scanproof.documents.pdf_content import undrawn_on
+from scanproof.documents.pdf_damage import is_damaged
 from scanproof.documents.reading import SHEET_PIXELS
-from scanproof.documents.source import Page, Source
+from scanproof.documents.source import Page
 from scanproof.layout.blankness import is_blank
 from scanproof.layout.ink import resized
 from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.tampering import pictures, structure
 from scanproof.tampering.masks import write_mask
-from scanproof.tampering.outcomes import Clue, Engine, Examination
+from scanproof.tampering.outcomes import Clue, Engine, Examination, Revisions
 from scanproof.tampering.structure import overlays
 from scanproof.tampering.structure.sheet import Sheet
+from scanproof.wording import counted
 
 _STAMP_LETTERS = 60  # a page with more text than this was typeset
 _PREVIEW_PX = 1000
@@ -33,7 +34,7 @@ Maps = list[tuple[Grey, Array]]  # of stored pictures, each with its transform t
 
 def inspect_page(
     page: Page,
-    earlier: list[tuple[Source, int]],
+    earlier: Revisions,
     engine: Engine,
     mask: Path | None,
     with_heat_map: bool,
@@ -69,7 +70,7 @@ def _image_page(page: Page, engine: Engine, found: Examination) -> tuple[tuple[i
 
 
 def _pdf_page(
-    page: Page, earlier: list[tuple[Source, int]], engine: Engine, found: Examination
+    page: Page, earlier: Revisions, engine: Engine, found: Examination
 ) -> tuple[tuple[int, int], Maps]:
     maps: Maps = []
     with pdf.opened_page(page) as loaded:
@@ -78,6 +79,9 @@ def _pdf_page(
         if overlays.is_layered(sheet):
             pictures.leave_unchecked(found, WHOLE_PAGE, _LAYERED)
         for painted in [] if found.unchecked else sheet.examinable_pictures:
+            if is_damaged(painted.item):
+                pictures.leave_unchecked(found, clipped(painted.box), Gap.DAMAGED.value)
+                continue
             picture = stored.of_pdf_picture(page.source, painted)
             if _is_typeset(sheet) and not overlays.printed_words(_grey(picture)):
                 found.notes.append("Backgrounds and pictures without print were not checked.")
@@ -88,7 +92,9 @@ def _pdf_page(
             pictures.leave_unchecked(found, around(small), "The scan is stored in thin strips.")
         elif small and not found.unchecked:
             found.notes.append("The pixels of logos and other small pictures were not checked.")
-        found.unchecked += [(each.box, UNDRAWN) for each in undrawn_on(loaded)]
+        if earlier.unread:
+            reason = f"{counted(earlier.unread, 'earlier revision')} in the file could not be read."
+            found.unchecked.append((WHOLE_PAGE, reason))
         for kind in pictures.CHECKS:
             found.not_applied.setdefault(kind, "The page holds no scan.")
         found.is_blank = not (found.clues or sheet.letters) and is_blank(sheet_sized(sheet.drawn()))

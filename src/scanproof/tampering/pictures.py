@@ -67,6 +67,10 @@ def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey |
     found.applied += [check for check in CHECKS if check not in skipped]
     if desk is not None and desk.any():
         found.notes.append("The network did not look at the desk around the sheet.")
+    if stored.is_jpeg and stored.quantised is None:
+        found.notes.append(
+            "The JPEG's stored coefficients could not be read, which weakens the checks."
+        )
     if stored.is_reduced:
         found.notes.append("The picture is very large and was reduced, which weakens every check.")
     return shown

@@ -5,7 +5,7 @@ from pathlib import Path
 from scanproof.documents.formats import Format, format_of
 from scanproof.documents.source import Page, Source
 from scanproof.errors import ScanproofError
-from scanproof.tampering.outcomes import Engine, Examination
+from scanproof.tampering.outcomes import Engine, Examination, Revisions
 
 
 def check_model(model: Path) -> None:
@@ -23,10 +23,10 @@ def check_model(model: Path) -> None:
         ) from error
 
 
-def background(source: Source, scratch: Path) -> tuple[list[tuple[Source, int]], list[str]]:
+def background(source: Source, scratch: Path) -> tuple[Revisions, list[str]]:
     """A PDF's earlier revisions, and what its metadata says."""
     if format_of(source.path) is not Format.PDF:
-        return [], []
+        return Revisions(), []
     from scanproof.documents import pdf
     from scanproof.tampering.structure.revisions import earlier_revisions
 
@@ -41,7 +41,7 @@ def background(source: Source, scratch: Path) -> tuple[list[tuple[Source, int]],
 
 def inspect_page(
     page: Page,
-    earlier: list[tuple[Source, int]],
+    earlier: Revisions,
     engine: Engine,
     mask: Path | None,
     with_heat_map: bool,

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pypdfium2.raw as raw
 
-from scanproof.boxes import WHOLE_PAGE, Fractions, area, clipped, overlap
+from scanproof.boxes import WHOLE_PAGE, Fractions, area, around, clipped, overlap
 from scanproof.documents.pdf_objects import Painted
 from scanproof.layout.glyphs import components
 from scanproof.layout.word_boxes import find_print
@@ -16,7 +16,8 @@ from scanproof.tampering.structure.sheet import Sheet, part, quoted
 from scanproof.verdicts import Kind
 
 _PAPER_SHARE = 0.45
-_MOST_PICTURES = 6
+_MOST_PICTURES = 25  # as many as fit on a page side by side
+_TOO_MANY = "The page has too many pictures to look for what was laid over each."
 _MOST_ZOOM = 2.5
 _FEWEST_WORDS = 12
 _MOST_TYPED = 0.7  # words laid over it for each of its own; more is a form or stationery in use
@@ -40,6 +41,8 @@ def find(sheet: Sheet, found: Examination) -> None:
         return
     for picture in sheet.examinable_pictures[:_MOST_PICTURES]:
         _find_over(sheet, [picture], clipped(picture.box), found)
+    if rest := sheet.examinable_pictures[_MOST_PICTURES:]:
+        found.unchecked.append((clipped(around(picture.box for picture in rest)), _TOO_MANY))
 
 
 def printed_words(picture: Grey) -> int:

@@ -1,50 +1,37 @@
 """Earlier versions of a page that incremental saving left in the file."""
 
-import ctypes
-import os
-import shutil
-import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pypdfium2.raw as raw
 
 from scanproof.boxes import WHOLE_PAGE, overlap
-from scanproof.documents import pdf, reading
+from scanproof.documents import pdf, pdf_bytes, reading
 from scanproof.documents.source import Page, Source
 from scanproof.errors import UnreadableError
 from scanproof.pixels import Grey
-from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.outcomes import Clue, Examination, Revisions
 from scanproof.tampering.structure.sheet import Sheet
 from scanproof.verdicts import Kind, Verdict
 
-_MOST_REVISIONS = 6  # the first, and the last few
+_MOST_REVISIONS = 24  # each is a copy of the file; a contract with many signatures has fewer
 _SCORE = 0.99
 _PAGES_AROUND = (0, -1, 1, -2, 2)  # pages may have been put in or taken out before it
 
 
-def earlier_revisions(source: Source, scratch: Path) -> list[tuple[Source, int]]:
-    """Each as a file in `scratch`, with its number of pages; the oldest first."""
-    with pdf.opened(source) as document:
-        count = raw.FPDF_GetTrailerEnds(document, None, 0)
-        ends = (ctypes.c_uint * count)()
-        raw.FPDF_GetTrailerEnds(document, ends, count)
-    earlier, revisions = list(ends)[:-1], []
+def earlier_revisions(source: Source, scratch: Path) -> Revisions:
+    """As files in `scratch`. Of very many, the first two and the last are taken."""
+    earlier, files = pdf_bytes.revision_ends(source.path)[:-1], []
     for end in earlier[:2] + earlier[2:][2 - _MOST_REVISIONS :]:
-        path = Path(tempfile.mkdtemp(dir=scratch), "revision.pdf")
-        shutil.copyfile(source.path, path)
-        os.truncate(path, end)
-        try:
-            with pdf.opened(revision := replace(source, path=path)) as document:
-                revisions.append((revision, len(document)))
-        except UnreadableError:  # a linearised file's first trailer ends no revision
-            continue
-    return revisions
+        revision = pdf_bytes.cut_at(source, end, scratch)
+        with suppress(UnreadableError), pdf.opened(revision) as document:
+            files.append((revision, len(document)))
+    return Revisions(tuple(files), unread=len(earlier) - len(files))
 
 
-def find(page: Page, sheet: Sheet, revisions: list[tuple[Source, int]], found: Examination) -> None:
-    for source, count in revisions:
+def find(page: Page, sheet: Sheet, revisions: Revisions, found: Examination) -> None:
+    for source, count in revisions.files:
         now = sheet.drawn()  # without annotations and fields, which are there to be added later
         near = [Page(source, page.index + n) for n in _PAGES_AROUND if 0 <= page.index + n < count]
         same = next((before for before in near if np.array_equal(_drawn(before), now)), None)
