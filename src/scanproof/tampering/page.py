@@ -78,8 +78,9 @@ def _pdf_page(
         structure.examine(page, sheet, earlier, found)
         if overlays.is_layered(sheet):
             pictures.leave_unchecked(found, WHOLE_PAGE, _LAYERED)
+        damaged = [each for each in sheet.examinable_pictures if is_damaged(each.item)]
         for painted in [] if found.unchecked else sheet.examinable_pictures:
-            if is_damaged(painted.item):
+            if painted in damaged:
                 pictures.leave_unchecked(found, clipped(painted.box), Gap.DAMAGED.value)
                 continue
             picture = stored.of_pdf_picture(page.source, painted)
@@ -97,7 +98,8 @@ def _pdf_page(
             found.unchecked.append((WHOLE_PAGE, reason))
         for kind in pictures.CHECKS:
             found.not_applied.setdefault(kind, "The page holds no scan.")
-        found.is_blank = not (found.clues or sheet.letters) and is_blank(sheet_sized(sheet.drawn()))
+        has_content = found.clues or sheet.letters or damaged or earlier.unread
+        found.is_blank = not has_content and is_blank(sheet_sized(sheet.drawn()))
     return size, maps
 
 

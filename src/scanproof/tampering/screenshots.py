@@ -14,7 +14,7 @@ _SAME_LINE_PX = 3
 _APART_PX = 60  # the nearer, the less a skew shows
 _FEWEST_PAIRS, _MOST_PAIRS = 12, 2000
 _LIKEST_SHARE = 0.4  # the others may be different letters
-_LEVEL_PX = 0.05  # real scans begin just above this, and most screenshots have under half of it
+_LEVEL_PX = 0.045  # the most level real scans have about 0.05, and most screenshots half of that
 _LEAST_FLAT = 0.2  # of the blocks; dense small print leaves few empty
 
 
