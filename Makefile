@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/scanproof demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2
 
 lint: .venv/installed-train
 	$(BIN)/ruff check .

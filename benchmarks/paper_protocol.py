@@ -18,17 +18,17 @@ import numpy as np
 import pypdfium2
 from manuals import CHINESE, ENGLISH
 
-from scanproof.comparison import blocks
-from scanproof.comparison.alignment import align
-from scanproof.comparison.evidence import gather_evidence
-from scanproof.comparison.observation import Observation
 from scanproof.comparison.original import Original
-from scanproof.comparison.overlay import overlay
 from scanproof.comparison.page import compare_page
-from scanproof.comparison.print_changes import print_changes
-from scanproof.comparison.warp import Scan, Warp
+from scanproof.difference import blocks
+from scanproof.difference.differences import cell_groups
+from scanproof.difference.evidence import gather_evidence
 from scanproof.documents.source import Page, Source
+from scanproof.networks.pair_format import CELL_PX, Evidence
 from scanproof.pixels import Rect
+from scanproof.registration.alignment import align
+from scanproof.registration.overlay import overlay
+from scanproof.registration.warp import Scan, Warp
 from scanproof.simulation import captures, graphics
 from scanproof.simulation.edits import Retoucher
 from scanproof.simulation.fields import pick
@@ -120,7 +120,7 @@ def ablations(original, scan, boxes):
     page_only = replace(aligned, warp=Warp.flat(aligned.warp.homography, original.image.shape))
     flagged = {}
     for alignment, suffix in ((aligned, ""), (page_only, ", without paragraph alignment")):
-        pair = overlay(original.image, scan, alignment)
+        pair = overlay(original, scan, alignment)
         left, top = pair.area[:2]
         once, twice = [], []
         for box in boxes:
@@ -133,9 +133,9 @@ def ablations(original, scan, boxes):
         flagged[f"encoder alone{suffix}"] = twice
         flagged[f"encoder alone{suffix}, without second look"] = once
         everywhere = np.ones(np.floor_divide(pair.scan.shape, 16), bool)
-        seen = Observation(pair, gather_evidence(pair.original, pair.scan, everywhere))
+        differs = gather_evidence(pair, everywhere)[Evidence.DIFFERS]
         flagged[f"pair network alone{suffix}"] = [
-            c.box.shifted(left, top) for c in print_changes(seen)
+            cells.scaled(CELL_PX).shifted(left, top) for cells, _ in cell_groups(differs > 0)
         ]
     return flagged
 

@@ -8,6 +8,7 @@ import pytest
 from forms import edited_pdf
 from paper import LEASE, LEASE_PDF, kinds, reworded, scans
 from pikepdf import Dictionary, Name
+from reportlab.pdfbase.pdfmetrics import getFont
 from reportlab.pdfgen.canvas import Canvas
 
 import scanproof
@@ -86,6 +87,26 @@ def test_a_signature_appearance_is_a_mark_and_is_not_validated(compare):
     result = compare(LEASE_PDF, signed)
     assert kinds(result) == ["mark"]
     assert "not validated" in result.notes[0]
+
+
+@pytest.mark.parametrize("value", [{}, {"V": Dictionary(Type=Name.Sig)}], ids=["empty", "signed"])
+def test_the_returned_files_own_signature_field_excuses_no_clause_under_it(compare, value):
+    clause = b"BT /F1 11 Tf 322 116 Td (No rent is due in winter.) Tj ET"
+    returned = with_changes(LEASE_PDF, field={"FT": Name.Sig, "T": "Here", **value}, drawing=clause)
+    assert kinds(compare(LEASE_PDF, returned)) == ["added"]
+
+
+def test_a_font_that_both_files_lack_excuses_no_other_number(compare):
+    def in_a_missing_font(number):
+        def rename(document):
+            for font in document.pages[0].Resources.Font.values():
+                font.BaseFont, font.FirstChar, font.LastChar = Name("/Unheard-Of"), 32, 126
+                font.Widths = getFont("Times-Roman").widths[32:127]
+
+        return edited_pdf(reworded(LEASE, "3,850", number), rename)
+
+    result = compare(in_a_missing_font("1,111"), in_a_missing_font("7,777"))
+    assert (result.verdict, result.findings[0].original_text) == ("changed", "$1,111.00")
 
 
 def test_only_what_is_visible_counts(compare):

@@ -138,9 +138,10 @@ def test_an_ignored_region_is_listed_and_hides_nothing_else(compare):
     assert (result.partial, result.ignored) == (True, (region,))
 
 
-def test_a_substituted_font_is_named_and_not_called_an_edit(compare):
+def test_in_the_printers_own_font_the_same_letter_is_no_edit_and_another_is_shown(compare):
     original = replace(LEASE, font="Courier", heading_font="Courier").typeset()
-    printout = replace(LEASE, font="Courier-Oblique", heading_font="Courier").typeset()
-    result = compare(original, scans(printout))
-    assert result.verdict == "inconclusive"
-    assert any("Courier" in finding.message for finding in result.findings)
+    printout = replace(LEASE, font="Courier-Oblique", heading_font="Courier")
+    assert compare(original, scans(printout.typeset())).verdict == "match"
+    result = compare(original, scans(reworded(printout, "3,850", "7,850")))
+    assert result.verdict in ("changed", "inconclusive")
+    assert [finding.original_text for finding in result.findings] == ["$3,850.00"]

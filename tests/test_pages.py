@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pikepdf
 import pytest
-from paper import LEASE, LEASE_PDF, LONG, LONG_PDF, reworded, scan, scans
+from paper import LEASE, LEASE_PDF, LONG, LONG_PDF, reworded, rng, scan, scans
 
 import scanproof
 
@@ -72,6 +72,13 @@ def test_pages_from_one_template_find_their_own_originals(compare, order):
     result = compare(joined(versions), joined([versions[index] for index in order]))
     assert (partners(result), result.findings) == ([index + 1 for index in order], [])
     assert result.missing_pages == (() if 1 in order else (2,))
+
+
+def test_many_pages_from_one_template_are_paired_in_any_order(compare):
+    versions = [reworded(LEASE, "3,850", f"3,8{number}") for number in range(10, 36)]
+    order = rng().permutation(len(versions)).tolist()
+    result = compare(joined(versions), joined([versions[index] for index in order]))
+    assert (result.verdict, partners(result)) == ("match", [index + 1 for index in order])
 
 
 def test_chosen_pages_make_the_result_partial(compare):

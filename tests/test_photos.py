@@ -14,6 +14,13 @@ def test_a_photo_on_a_desk_matches(compare, seed):
     assert compare(LEASE_PDF, captures.photographed(sheet(), rng(seed))).findings == []
 
 
+def test_a_photo_can_be_the_original(compare):
+    first, second = (captures.photographed(sheet(), rng(seed), curl_px=0) for seed in (0, 2))
+    assert compare(first, second).verdict in ("match", "inconclusive")
+    forged = captures.photographed(sheet(reworded(LEASE, "3,850", "9,850")), rng(2), curl_px=0)
+    assert compare(first, forged).verdict == "changed"
+
+
 def test_a_digit_is_found_on_a_curled_sheet(compare):
     photo = captures.photographed(sheet(reworded(LEASE, "3,850", "3,650")), rng(5), curl_px=25)
     assert [f.original_text for f in compare(LEASE_PDF, photo).findings] == ["$3,850.00"]

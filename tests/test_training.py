@@ -3,40 +3,51 @@
 import numpy as np
 import onnxruntime
 import pytest
-from paper import rng
+from paper import LEASE_PDF, rng, scans
 
 torch = pytest.importorskip("torch")
 
-from scanproof.networks.pair_format import Evidence, pair_channels  # noqa: E402
-from scanproof.training import labels, models, recipes  # noqa: E402
+from scanproof.networks.pair_format import Evidence, pair_input  # noqa: E402
+from scanproof.training.pair import glyph_means, labels, material, models, pool, recipe  # noqa: E402
 
 
 def tile():
-    original = rng().integers(0, 256, (192, 192), dtype=np.uint8)
+    original = rng().integers(0, 256, (labels.TILE_PX,) * 2, dtype=np.uint8)
     cells = labels.to_cells(labels.blank_labels(original.shape))
-    cells[Evidence.DIFFERS, 10:14, 10:14] = labels.YES
-    return labels.Tile(original, original, cells)
+    cells[Evidence.DIFFERS, ::9, ::9] = labels.YES
+    return labels.Tile(original, original, np.zeros_like(original), cells)
 
 
 def test_the_loss_is_zero_only_beyond_both_margins():
     def loss(genuine, tampered):
-        return models.two_margin_loss(torch.tensor(genuine), torch.tensor(tampered)).item()
+        is_genuine = torch.tensor([True, False])
+        return models.two_margin_loss(torch.tensor([genuine, tampered]), is_genuine, ~is_genuine)
 
-    assert loss(0.8, 0.2) == 0
-    assert loss(0.7, 0.5) == pytest.approx(0.4)
+    assert loss(0.98, 0.7) == 0
+    assert loss(0.92, 0.7) > loss(0.98, 0.8) > 0
 
 
 def test_the_papers_backbone_has_resnet_50s_size():
     encoder = models.BlockEncoder("resnet50").eval()
     assert sum(p.numel() for p in encoder.parameters()) == pytest.approx(23.5e6, rel=0.01)
-    assert encoder(torch.rand(1, 2, 64, 64)).shape == (1, 2048)
+    assert encoder(torch.zeros(1, 1, 64, 64, dtype=torch.uint8)).shape == (1, 2048)
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_training_resumes_and_exports_a_network_for_any_size(tmp_path):
-    recipes.train_pair_network([tile()], tmp_path, steps=1, seed=0)
-    weights = recipes.train_pair_network([tile()], tmp_path, steps=2, seed=0)
-    assert torch.load(tmp_path / "pair.pt")["step"] == 2
-    pair = pair_channels(tile().original[:64], tile().scan[:64])[None]
+    tiles = pool.TilePool(2)
+    tiles.add(*pool.stacked([tile()]))
+    recipe.train(tiles, tmp_path, steps=1, crops=4, seed=0)
+    weights, _, _ = recipe.train(tiles, tmp_path, steps=2, crops=4, seed=0)
+    assert torch.load(tmp_path / "pair-compact.pt")["step"] == 2
+    strip = tile().original[:64]
+    pair = pair_input(strip, strip, np.zeros_like(strip))[None]
     (answer,) = onnxruntime.InferenceSession(weights).run(None, {"input": pair})
-    assert answer.shape == (1, len(Evidence), 16, 48)
+    assert answer.shape == (1, len(Evidence), 16, 96)
+
+
+def test_an_original_made_from_a_scans_own_glyphs_says_the_same(tmp_path, compare):
+    glyph_means.prepare(scans(LEASE_PDF)[0], [], tmp_path, "lease")
+    original, capture, _ = material.sample(tmp_path, material.Source.AVERAGED, rng())
+    assert not np.array_equal(original, capture)
+    assert compare(LEASE_PDF, original).verdict != "changed"

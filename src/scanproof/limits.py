@@ -8,6 +8,8 @@ MAX_IMAGE_PIXELS = 175_000_000
 MAX_SIDE_RATIO = 64
 # Larger pages are reduced as they are read. This is A4 at about 400 dpi.
 PAGE_PIXEL_BUDGET = 16_000_000
+# `compare` goes beyond that for small print on a large sheet. This is A0 at 200 dpi.
+LARGE_SHEET_PIXEL_BUDGET = 64_000_000
 # `inspect` needs the stored pixels, so it reduces later. A 50-megapixel photo stays as it is.
 INSPECTED_PIXEL_BUDGET = 52_000_000
 MAX_TASK_SECONDS = 180

@@ -21,7 +21,15 @@ Steps = Annotated[int | None, typer.Option(min=1, help="By default, as shipped."
 Captures = Annotated[
     Path | None, typer.Option(exists=True, help="An index.tsv of real captures to learn from.")
 ]
-Tiles = Annotated[int, typer.Option(min=1, help="Simulated tiles to make.")]
+Scans = Annotated[
+    list[Path] | None,
+    typer.Option(exists=True, help="An index.tsv of real scans without originals. Repeatable."),
+]
+Documents = Annotated[
+    list[Path] | None,
+    typer.Option(exists=True, help="A PDF to print through Poppler and Ghostscript. Repeatable."),
+]
+Tiles = Annotated[int, typer.Option(min=40, help="Tiles to hold at once, at 0.5 MB each.")]
 Genuine = Annotated[
     list[Path] | None,
     typer.Option(exists=True, help="An index.tsv of real pages to make forgeries on. Repeatable."),
@@ -40,35 +48,40 @@ class Backbone(StrEnum):
 def pair(
     folder: Folder = _FOLDER,
     captures: Captures = None,
-    tiles: Tiles = 24_000,
+    scans: Scans = None,
+    documents: Documents = None,
+    tiles: Tiles = 16_000,
     steps: Steps = None,
-    seed: int = 0,
-) -> None:
-    """The network that decides where a scan differs from its original."""
-    _start(folder)
-    from scanproof.training import recipes, tile_store
-
-    tile_store.prepare(folder / "tiles", tiles, captures, seed)
-    examples = tile_store.load(folder / "tiles")
-    print(recipes.train_pair_network(examples, folder, steps or recipes.PAIR_STEPS, seed))
-
-
-@app.command()
-def encoder(
-    folder: Folder = _FOLDER,
-    captures: Captures = None,
-    tiles: Tiles = 24_000,
-    steps: Steps = None,
+    crops: Annotated[int, typer.Option(min=20, help="In each step.")] = 256,
     backbone: Backbone = Backbone.COMPACT,
     seed: int = 0,
 ) -> None:
-    """The block encoder of `compare`."""
+    """The networks of `compare`, together: both pair networks and the block encoder."""
     _start(folder)
-    from scanproof.training import recipes, tile_store
+    from scanproof.training.pair import gathering, pool, recipe
 
-    tile_store.prepare(folder / "tiles", tiles, captures, seed)
-    examples = tile_store.load(folder / "tiles")
-    print(recipes.train_encoder(examples, folder, steps or recipes.ENCODER_STEPS, seed, backbone))
+    if not (material := folder / "material").exists():
+        gathering.gather(material, captures, scans or [], documents or [], seed)
+    with pool.filled_pool(tiles, material, seed, first=min(tiles, 1000)) as examples:
+        for path in recipe.train(examples, folder, steps or recipe.STEPS, crops, seed, backbone):
+            print(path)
+
+
+@app.command()
+def judge(
+    folder: Folder = _FOLDER,
+    pages: Annotated[int, typer.Option(min=20, help="Pages to edit and compare.")] = 400,
+    seed: int = 0,
+) -> None:
+    """The weights by which `compare` joins its witnesses. It uses the installed networks."""
+    from scanproof.training.pair.judge_fitting import fit_judge
+
+    weights = fit_judge(made_folder(folder) / "material", pages, seed)
+    (folder / "judge.json").write_text(weights)
+    print(folder / "judge.json")
+
+
+app.command("encoder", help="The same as `pair`, which trains the block encoder too.")(pair)
 
 
 @app.command()

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 
 from scanproof.boxes import WHOLE_PAGE
+from scanproof.comparison.cross_page_moves import settled
 from scanproof.comparison.outcomes import MESH_SIDE
 from scanproof.comparison.pairing import Hints, Pairer, Pairing
-from scanproof.comparison.strays import settled
 from scanproof.comparison.undrawn import with_extras
 from scanproof.documents.extras_reading import ExtrasReading
 from scanproof.documents.selection import Selection, described, heading
@@ -24,6 +24,7 @@ from scanproof.wording import page_list
 from scanproof.workers import Workers
 
 _EXTRA = "This page is not in the original, or is there a second time"
+_NEARLY_BLANK = "This page has a few characters in its margin, and the original has no such page."
 _TOO_POOR = "Too blurred, dark or small to tell which page this is. Scan it again at 300 dpi."
 
 
@@ -124,6 +125,9 @@ def _unpaired_page(
 ) -> PageResult:
     """A page that cannot be read may be one that is unseen, so it takes that one off the list."""
     failure, sketch = pairing.failures.get(index), pairing.scan_sketches.get(index)
+    if sketch and sketch.has_a_word and not pairing.has_blank_originals:
+        doubt = Finding(kind=Kind.UNCHECKED, score=1, message=_NEARLY_BLANK, box=WHOLE_PAGE)
+        return PageResult(number=index + 1, verdict=Verdict.INCONCLUSIVE, findings=(doubt,))
     if sketch and sketch.is_blank:
         return PageResult(number=index + 1, verdict=Verdict.BLANK)
     kind, message, partner = Kind.ADDED, _EXTRA, None

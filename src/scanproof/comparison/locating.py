@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from scanproof.boxes import Fractions
-from scanproof.comparison.differences import Difference
-from scanproof.comparison.explanation import Explainer
 from scanproof.comparison.original import Original
 from scanproof.comparison.outcomes import MESH_SIDE, Spot, Stray
-from scanproof.comparison.overlay import Overlay
+from scanproof.comparison.quoting import Quoter
 from scanproof.comparison.reflow.resetting import Resetting
-from scanproof.comparison.warp import Warp
 from scanproof.comparison.wording import described, not_embedded
+from scanproof.difference.differences import Difference
+from scanproof.difference.exact import Placed
 from scanproof.pixels import Rect
-from scanproof.verdicts import Kind, Verdict
+from scanproof.registration.overlay import Overlay
+from scanproof.verdicts import Kind
 
 _IGNORED_SLACK_PX = 6
 
@@ -26,16 +26,15 @@ class Locator:
 
     original: Original
     pair: Overlay
-    warp: Warp
     scan_shape: tuple[int, ...]
     resetting: Resetting | None
     ignored: Sequence[Fractions]
-    _explainers: dict[int, Explainer] = field(default_factory=dict)
+    _quoters: dict[int, Quoter] = field(default_factory=dict)
 
-    def explainer(self, offset: int) -> Explainer:
-        if offset not in self._explainers:
-            self._explainers[offset] = Explainer(self._source(offset).page, self._page(offset))
-        return self._explainers[offset]
+    def quoter(self, offset: int) -> Quoter:
+        if offset not in self._quoters:
+            self._quoters[offset] = Quoter(self._source(offset).characters, self._page(offset))
+        return self._quoters[offset]
 
     def is_ignored(self, difference: Difference) -> bool:
         if not self.ignored:
@@ -44,30 +43,36 @@ class Locator:
         regions = (self.pair.page.part(region).grown(_IGNORED_SLACK_PX) for region in self.ignored)
         return not offset and any(box.within(region) == box for region in regions)
 
-    def excused_by_fonts(self, differences: list[Difference]) -> dict[Difference, Difference]:
-        """For each that a stand-in font explains, the `unchecked` that takes its place."""
-        origins = {d: self._origin(d) for d in differences if d.kind.verdict is Verdict.CHANGED}
-        changes = {
-            d: box
-            for d, (offset, box) in origins.items()
-            if not offset and d.kind is not Kind.OVERWRITTEN
-        }
-        fonts = self.explainer(0).guessed_fonts(changes) if changes else {}
-        return {
-            change: replace(change, kind=Kind.UNCHECKED, message=not_embedded(font))
-            for change, font in fonts.items()
-        }
+    def expected_characters(self) -> list[Placed]:
+        """The original's text layer, with each word where it was found."""
+        if not self.resetting:
+            return [(character.text, box) for box, character in self.quoter(0).characters]
+        expected = []
+        for flow in (self.resetting.own, *self.resetting.neighbours):
+            owners = np.full(flow.image.shape, -1, np.int32)
+            for number, word in enumerate(flow.words):
+                owners[word.box.grown(2).window] = number
+            for box, character in self.quoter(flow.page_offset).characters:
+                x, y = np.clip(box.centre, 0, np.subtract(owners.shape[::-1], 1)).astype(int)
+                if owners[y, x] >= 0 and (shift := flow.words[owners[y, x]].shift):
+                    expected.append((character.text, box.shifted(*shift)))
+                elif owners[y, x] < 0 and not flow.page_offset:
+                    expected.append((character.text, box))
+        return expected
 
     def spot(self, difference: Difference) -> Spot:
         offset, box = self._origin(difference)
-        quote = self.explainer(offset).quote(box, difference.kind)
+        quote = self.quoter(offset).quote(box, difference.kind)
+        message = difference.message
+        if difference.is_in_an_unlike_font:
+            message = not_embedded(self._source(offset).font_at(self._page(offset).fractions(box)))
         corners = difference.box.shifted(*self.pair.area[:2]).corners - 0.5
-        on_scan = self.warp.to_scan(corners) + 0.5
+        on_scan = self.pair.warp.to_scan(corners) + 0.5
         scan = Rect(0, 0, self.scan_shape[1], self.scan_shape[0])
         return Spot(
             kind=difference.kind,
             score=round(difference.score, 3),
-            message=described(difference.kind, quote, difference.message),
+            message=described(difference.kind, quote, message),
             box=_fractions([*on_scan.min(axis=0), *on_scan.max(axis=0)], scan),
             original_box=_fractions(box, self._page(offset)),
             original_text=quote,
@@ -93,7 +98,7 @@ class Locator:
         height, width = self.original.image.shape
         steps = np.linspace(0, 1, MESH_SIDE)
         grid = np.stack(np.meshgrid(steps * width, steps * height), axis=-1) - 0.5
-        on_scan = (self.warp.to_scan(grid) + 0.5) / self.scan_shape[::-1]
+        on_scan = (self.pair.warp.to_scan(grid) + 0.5) / self.scan_shape[::-1]
         return bytes(on_scan.astype(np.float32).tobytes())
 
     def _origin(self, difference: Difference) -> tuple[int, Rect]:
@@ -102,7 +107,7 @@ class Locator:
         return self.resetting.origin(difference.box, is_insertion=difference.kind is Kind.ADDED)
 
     def _source(self, offset: int) -> Original:
-        return self.original.neighbours[offset] if offset else self.original
+        return self.original.neighbour(offset) if offset else self.original
 
     def _page(self, offset: int) -> Rect:
         """The page in the frame that its boxes are given in."""

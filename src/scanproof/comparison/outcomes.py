@@ -42,6 +42,7 @@ class PageOutcome:
     borrowed: tuple[Stray, ...] = ()
     notes: tuple[str, ...] = ()
     mesh: bytes | None = None
+    has_flowed: bool = False
 
     @property
     def lacks_nothing(self) -> bool:
@@ -60,5 +61,7 @@ class Sketch:
     """Enough of a page to look for its partner."""
 
     is_blank: bool
+    has_a_word: bool  # in its margin, though it is blank
     is_legible: bool
     descriptors: bytes
+    digest: int  # of its pixels, which only the very same drawing shares

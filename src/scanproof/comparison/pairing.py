@@ -32,6 +32,7 @@ class Pairing:
     failures: dict[int, WorkerError] = field(default_factory=dict)
     scan_sketches: dict[int, Sketch] = field(default_factory=dict)  # for every unpaired page
     printed_originals: list[int] = field(default_factory=list)  # of those that were searched
+    has_blank_originals: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ class Pairer:
         sketches = {o: future.result() for o, future in known.items()}
         blank = {o for o, sketch in sketches.items() if sketch.is_blank}
         blank = self.hints.blank_originals if self.hints else blank
+        result.has_blank_originals = bool(blank)
         result.printed_originals = [o for o in originals if o not in blank]
         for scan, future in sketching.items():
             try:
@@ -116,7 +118,25 @@ class Pairer:
                     tried[scan].append(candidate)
             self._compare(wanted)
             self._assign(intact_only=True)
+        self._withdraw_repeats()
         self._assign(intact_only=False)
+
+    def _withdraw_repeats(self) -> None:
+        """A page that was fed twice is not a rewritten copy of another with the same phrases."""
+        partners = self._result.partners
+        doubtful = {s for (s, _), outcome in self._outcomes.items() if _is_plausible(outcome)}
+        pairs = [
+            (scan, partners[beside][0])
+            for scan in doubtful - partners.keys()
+            for beside in {scan - 1, scan + 1} & partners.keys()
+        ]
+        self._compare({pair: _CLOSE_AGREEMENT for pair in pairs if pair not in self._outcomes})
+        repeats = {s for s, o in pairs if (own := self._outcomes.get((s, o))) and own.is_intact}
+        self._outcomes = {
+            pair: outcome
+            for pair, outcome in self._outcomes.items()
+            if pair[0] not in repeats or (outcome and outcome.likeness > _FOUND)
+        }
 
     def _tallies(self, scans: list[int], sketches: dict[int, Sketch]) -> list[Sequence[float]]:
         """For each scanned page, the votes of each printed original."""
@@ -144,16 +164,18 @@ class Pairer:
         found = self._found(scan, tried)
         if len(tried) >= _FEW_CANDIDATES and any(own.lacks_nothing for own in found.values()):
             return None
-        bar = max((votes for votes, o in ranked if o in found), default=options[0][0])
+        bar = max([options[0][0], *(votes for votes, o in ranked if o in found)])
         rivals = [original for votes, original in options if votes >= _RIVAL_VOTES * bar]
-        if not rivals or (not found and len(tried) >= _BLIND_CANDIDATES):
-            return None
         # Votes cannot tell pages from one template apart, so the pages around it get a say.
         partners = self._result.partners
         guesses = [scan, len(self.originals) - 1 - scan]
         if partners:
             nearest = min(partners, key=lambda other: (abs(other - scan), other))
             guesses = [partners[nearest][0] + way * (scan - nearest) for way in (1, -1)]
+        if len(rivals) > _MOST_CANDIDATES:  # so many share the votes that some have got none
+            rivals = [original for _, original in options]
+        if not rivals or (not found and len(tried) >= _BLIND_CANDIDATES):
+            return None
         return min(rivals, key=lambda o: (min(abs(o - guess) for guess in guesses), abs(o - scan)))
 
     def _found(self, scan: int, tried: list[int]) -> dict[int, PageOutcome]:

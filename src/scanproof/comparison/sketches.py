@@ -1,19 +1,20 @@
 """Telling cheaply whether a page is blank or legible, and which pages it may belong with."""
 
+import zlib
+
 import cv2
 import numpy as np
 
 from scanproof.comparison.outcomes import Sketch
 from scanproof.documents import reading
 from scanproof.documents.source import Page
-from scanproof.layout.blankness import VISIBLE_INK, is_blank
-from scanproof.layout.ink import dark_ink, square
+from scanproof.layout.blankness import has_a_word, is_blank, is_sharp
+from scanproof.layout.ink import dark_ink
 from scanproof.layout.landmarks import quick_landmarks
 from scanproof.layout.sizing import sheet_sized
-from scanproof.pixels import Array, Grey
+from scanproof.pixels import Array
 
 _FEWEST_PIXELS = 500_000  # a sheet at 75 dpi
-_SHARP = 0.5  # of a stroke's contrast, gained within three pixels
 _DESCRIPTOR_BYTES = 32
 _FAR_BITS, _TIE_BITS = 50, 6
 _MOST_TWINS = 24
@@ -23,12 +24,16 @@ _LSH_INDEX = {"algorithm": 6, "table_number": 8, "key_size": 18, "multi_probe_le
 def sketch(page: Page) -> Sketch:
     picture = reading.render(page)
     image = sheet_sized(picture)
-    ink = dark_ink(image, 41)
+    is_drawn = not reading.is_a_scan(page)
+    if is_drawn:  # it has no grain, so the palest print on it is print
+        image = cv2.threshold(image, 250, 255, cv2.THRESH_BINARY)[1] if is_blank(image) else image
     descriptors = quick_landmarks(image).descriptors
     return Sketch(
-        is_blank=is_blank(image),
-        is_legible=picture.size >= _FEWEST_PIXELS and _is_sharp(ink),
+        is_blank=(blank := is_blank(image)),
+        has_a_word=blank and has_a_word(image),
+        is_legible=is_drawn or (picture.size >= _FEWEST_PIXELS and is_sharp(dark_ink(image, 41))),
         descriptors=b"" if descriptors is None else descriptors.tobytes(),
+        digest=zlib.crc32(np.ascontiguousarray(picture).data),
     )
 
 
@@ -54,21 +59,11 @@ def votes(originals: list[Sketch], scans: list[Sketch]) -> list[list[int]]:
                 if match.distance < min(_FAR_BITS, matches[0].distance + _TIE_BITS)
             }
         ]
-        tallies.append(np.bincount(voters, minlength=len(originals)).tolist())
+        tally = np.bincount(voters, minlength=len(originals))
+        is_itself = np.array([original.digest == scan.digest for original in originals])
+        tallies.append((tally + is_itself * (2 * tally.max() + 1)).tolist())
     return tallies
 
 
 def _descriptors(page: Sketch) -> Array:
     return np.frombuffer(page.descriptors, np.uint8).reshape(-1, _DESCRIPTOR_BYTES)
-
-
-def _is_sharp(ink: Grey) -> bool:
-    strongest = cv2.dilate(ink, square(15))
-    steepest = cv2.dilate(cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, square(3)), square(7))
-    strokes = ink > VISIBLE_INK
-    if not strokes.any() or strokes.mean() > 0.4:  # nothing, or noise
-        return False
-    return bool(
-        np.median(steepest[strokes] / strongest[strokes]) > _SHARP
-        and np.median(strongest[strokes]) > 80
-    )

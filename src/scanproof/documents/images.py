@@ -40,9 +40,12 @@ def has_further_pictures(source: Source) -> bool:
         return image.format in ("PNG", "WEBP", "HEIF") and getattr(image, "n_frames", 1) > 1
 
 
-def render(page: Page, *, colour: bool) -> Picture:
+def render(page: Page, *, colour: bool, pixels: int = 0) -> Picture:
+    """It is reduced to the usual budget of pixels, unless more than that are asked for."""
+    budget = limits.PAGE_PIXEL_BUDGET
+    budget = limits.LARGE_SHEET_PIXEL_BUDGET if pixels > budget else budget
     with opened_page(page) as file:
-        reduction = math.ceil(math.sqrt(file.width * file.height / limits.PAGE_PIXEL_BUDGET))
+        reduction = math.ceil(math.sqrt(file.width * file.height / budget))
         stretch = _stretch(file)
         file.draft("RGB" if colour else "L", (file.width // reduction, file.height // reduction))
         stored_size = file.size
@@ -50,7 +53,7 @@ def render(page: Page, *, colour: bool) -> Picture:
         size = _square_pixel_size(image.size, stretch if image.size == stored_size else 1 / stretch)
         if size != image.size:
             image = image.resize(size, Image.Resampling.BILINEAR)
-        reduction = math.ceil(math.sqrt(image.width * image.height / limits.PAGE_PIXEL_BUDGET))
+        reduction = math.ceil(math.sqrt(image.width * image.height / budget))
         return np.asarray(image.reduce(reduction) if reduction > 1 else image)
 
 

@@ -73,6 +73,22 @@ def render_each(
                 yield _drawn(loaded, _scale(source, loaded, pixels), colour)
 
 
+def render_without_annotations(page: Page) -> Picture:
+    """In grey, at about 150 dpi."""
+    with opened_page(page) as loaded:
+        scale = _scale(page.source, loaded, 2_000_000)
+        bitmap = loaded.render(scale, may_draw_forms=False, draw_annots=False, grayscale=True)
+        picture: Picture = bitmap.to_numpy().copy()
+        return picture
+
+
+def may_be_in_colour(page: Page) -> bool:
+    with opened_page(page) as loaded:
+        pictures = loaded.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+        spaces = {picture.get_metadata().colorspace for picture in pictures}
+        return spaces != {raw.FPDF_COLORSPACE_DEVICEGRAY}
+
+
 def texts(source: Source, indices: Iterable[int]) -> list[str]:
     with opened(source) as document:
         return [_text(source, document, index) for index in indices]
@@ -101,7 +117,7 @@ def pixel_size(source: Source, loaded: pdfium.PdfPage, pixels: int) -> tuple[int
 
 
 def _scale(source: Source, loaded: pdfium.PdfPage, pixels: int) -> float:
-    pixels = min(max(_scanned_pixels(source, loaded), pixels), limits.PAGE_PIXEL_BUDGET)
+    pixels = max(min(_scanned_pixels(source, loaded), limits.PAGE_PIXEL_BUDGET), pixels)
     # PDFium rounds sizes up, and one pixel too many would make it resample a whole scan.
     return math.sqrt(pixels / math.prod(loaded.get_size())) * (1 - 1e-4)
 

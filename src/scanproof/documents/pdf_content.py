@@ -18,6 +18,8 @@ from scanproof.documents.pdf_objects import mapped, view_of
 from scanproof.documents.source import Page
 from scanproof.documents.words import is_unspaced
 
+_ARROW_PT = 16  # the button that PDFium draws at the right of a drop-down, with its border
+
 
 @dataclass(frozen=True)
 class Character:
@@ -34,6 +36,8 @@ class FormField:
     box: Fractions
     is_signature: bool
     is_tick_box: bool
+    is_signed: bool
+    screen_only: Fractions | None  # the part that a viewer shows and a printer does not
 
 
 @dataclass(frozen=True)
@@ -87,12 +91,21 @@ def fields_of(page: pdfium.PdfPage) -> Iterator[FormField]:
         kind = raw.FPDFAnnot_GetFormFieldType(form, widget)
         rect = raw.FS_RECTF()
         if kind >= 0 and raw.FPDFAnnot_GetRect(widget, rect):
+            box = mapped(view_of(page), (rect.left, rect.bottom, rect.right, rect.top))
+            arrow = (rect.right - _ARROW_PT, rect.bottom, rect.right, rect.top)
+            screen_only = (
+                mapped(view_of(page), arrow) if kind == raw.FPDF_FORMFIELD_COMBOBOX else None
+            )
+            prints = raw.FPDFAnnot_GetFlags(widget) & raw.FPDF_ANNOT_FLAG_PRINT
+            is_signature = kind == raw.FPDF_FORMFIELD_SIGNATURE
             yield FormField(
                 _wide_text(raw.FPDFAnnot_GetFormFieldName, form, widget),
                 _wide_text(raw.FPDFAnnot_GetFormFieldValue, form, widget),
-                mapped(view_of(page), (rect.left, rect.bottom, rect.right, rect.top)),
-                kind == raw.FPDF_FORMFIELD_SIGNATURE,
+                box,
+                is_signature,
                 kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON),
+                is_signature and bool(raw.FPDFAnnot_HasKey(widget, b"V")),
+                screen_only if prints else box,
             )
         raw.FPDFPage_CloseAnnot(widget)
 

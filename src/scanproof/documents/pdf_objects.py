@@ -34,16 +34,15 @@ class Painted:
         return np.asarray(self.outer @ _matrix(self.item) @ flip)
 
 
-def painted_on(page: pdfium.PdfPage) -> list[Painted]:
-    """Text, paths and pictures; those inside forms too."""
-    found = _objects(page, None, view_of(page), 0)
+def painted_on(page: pdfium.PdfPage, only: Collection[int] | None = None) -> list[Painted]:
+    """Text, paths and pictures, or `only` those of some types; those inside forms too."""
+    found = _objects(page, None, view_of(page), 0, only)
     return [Painted(order, *rest) for order, rest in enumerate(found)]
 
 
 def pictures_on(page: pdfium.PdfPage) -> list[Painted]:
     """The pictures of `painted_on`, numbered among themselves, in a fraction of its time."""
-    found = _objects(page, None, view_of(page), 0, (raw.FPDF_PAGEOBJ_IMAGE,))
-    return [Painted(order, *rest) for order, rest in enumerate(found)]
+    return painted_on(page, (raw.FPDF_PAGEOBJ_IMAGE,))
 
 
 def text_handles(page: pdfium.PdfPage) -> Iterator[Any]:

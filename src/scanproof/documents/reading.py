@@ -64,7 +64,7 @@ def render_each(
         return pdf.render_each(source, indices, pixels=pixels, colour=colour)
     from scanproof.documents import images
 
-    return (images.render(Page(source, index), colour=colour) for index in indices)
+    return (images.render(Page(source, index), colour=colour, pixels=pixels) for index in indices)
 
 
 def texts(source: Source, indices: Sequence[int]) -> list[str]:
@@ -77,6 +77,15 @@ def texts(source: Source, indices: Sequence[int]) -> list[str]:
 def is_a_scan(page: Page) -> bool:
     """An image file, or a PDF page that is mostly one picture."""
     return format_of(page.source.path) is not Format.PDF or pdf.is_a_scan(page)
+
+
+def may_be_in_colour(page: Page) -> bool:
+    if format_of(page.source.path) is Format.PDF:
+        return pdf.may_be_in_colour(page)
+    from scanproof.documents import images
+
+    with images.opened_page(page) as image:
+        return image.mode not in ("1", "L")
 
 
 def content(page: Page) -> Content:

@@ -22,6 +22,7 @@ _BOTH_WAYS, _BOTH_WAYS_IF_POOR = 0.16, 0.3
 # Print that breaks or blots has more such places, all with ink on the same side, and those above
 # this score excuse a likely one. On a form one digit may be all that differs, so any is weighed.
 _UNEASY_AND_LIKELY_IN_PROSE, _UNEASY_AND_LIKELY_ON_A_FORM = (0.25, 0.9), (0.7, 0.7)
+_GRAIN = 0.08  # of a solid fill, which no two scans share
 _POOR = 8  # doubtful places
 _ON_A_BAND = 0.6  # the fit of a word with two changed digits
 _IN_PLACE, _FEWEST_OUT_OF_PLACE = 0.7, 6  # where paper curls, a word or two will not fit
@@ -51,6 +52,7 @@ def differences(laid: Laid, *, is_prose: bool) -> Differences:
     elsewhere = centres[~in_text & _is_worth_a_look(centres, first, second, laid)]
     outside = looked_at(laid, elsewhere[:_MOST_OUTSIDE_TEXT])
     saw_all = len(places) + len(outside) == in_text.sum() + len(elsewhere)
+    outside = [p for p in outside if max(p.lost, p.gained) > _GRAIN]
     doubtful = [
         p.centre for p in places + outside if max(p.differs, p.illegible, p.pen) > _POSSIBLE
     ]

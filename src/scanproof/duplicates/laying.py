@@ -8,9 +8,14 @@ import numpy as np
 
 from scanproof import limits
 from scanproof.boxes import Fractions
-from scanproof.comparison.alignment import CURLED, FED, HELD, align_from
-from scanproof.comparison.placement import placements
-from scanproof.comparison.warp import (
+from scanproof.deciphering.pieces import flat_picture
+from scanproof.documents.source import Page
+from scanproof.layout.ink import extended, paper_level, resized, square
+from scanproof.layout.landmarks import quick_landmarks
+from scanproof.pixels import Array, Grey, Mask, Points, Rect
+from scanproof.registration.alignment import CURLED, FED, HELD, align_from
+from scanproof.registration.placement import placements
+from scanproof.registration.warp import (
     NODE_PX,
     Scan,
     Warp,
@@ -18,11 +23,6 @@ from scanproof.comparison.warp import (
     outline_on_original,
     projected,
 )
-from scanproof.deciphering.pieces import flat_picture
-from scanproof.documents.source import Page
-from scanproof.layout.ink import extended, paper_level, resized, square
-from scanproof.layout.landmarks import quick_landmarks
-from scanproof.pixels import Array, Grey, Mask, Points, Rect
 
 LETTER_PX = 16
 LAID_OUT_ALIKE = 0.33  # of the patches, found in their place

@@ -9,15 +9,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from scanproof.comparison.warp import NODE_PX
 from scanproof.duplicates.laying import LETTER_PX, Laid
 from scanproof.layout.ink import halved, square
 from scanproof.networks import runner
-from scanproof.networks.pair_format import Evidence, pair_channels
+from scanproof.networks.pair_format import Evidence, pair_input, probability_of
 from scanproof.networks.weights import Network
 from scanproof.pixels import Array, Grey, Points, Rect
+from scanproof.registration.warp import NODE_PX
 
 _SUSPECT = 0.3  # the residual of the faintest look-alike edits is a little more
+_WORTH_A_SECOND_LOOK = 0.2
 _SIDE_PX, _CORE = 64, slice(6, 10)  # of a crop, and the network's cells at its middle
 _SLIP_PX = 3, 9  # how far a place may lie off on a scan, and in a photo
 
@@ -53,17 +54,22 @@ def looked_at(laid: Laid, centres: Points) -> list[Place]:
     for x, y in centres.astype(int).tolist():
         first, wider = _around(laid.first, x, y, 0), _around(laid.second, x, y, slip)
         second, fit = _fitted(first, wider, slip)
-        views = np.stack([pair_channels(first, second), pair_channels(second, first)])
-        answers = runner.run(Network.PAIR, views)[:, :, _CORE, _CORE].max((2, 3))
-        differs, illegible = (
-            answers[:, Evidence.DIFFERS].min(),
-            answers[:, Evidence.ILLEGIBLE].max(),
-        )
+        none = np.zeros_like(first)
+        views = np.stack([pair_input(first, second, none), pair_input(second, first, none)])
+        answers = _answers(Network.PAIR, views)
+        differs = answers[:, Evidence.DIFFERS].min()
+        if differs > _WORTH_A_SECOND_LOOK:
+            differs = _answers(Network.LARGE_PAIR, views)[:, Evidence.DIFFERS].min()
+        illegible = answers[:, Evidence.ILLEGIBLE].max()
         pen = float(answers[:, Evidence.PEN].max())
         own, other = (cv2.GaussianBlur(255 - crop, (5, 5), 0.7) for crop in (first, second))
         lost, gained = _beyond(own, other), _beyond(other, own)
         places.append(Place((x, y), float(differs), float(illegible), pen, lost, gained, fit))
     return places
+
+
+def _answers(network: Network, views: Array) -> Array:
+    return probability_of(runner.run(network, views)[:, :, _CORE, _CORE].max((2, 3)))
 
 
 def _strokes(image: Grey) -> Array:

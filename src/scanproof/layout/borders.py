@@ -14,7 +14,7 @@ _THINNEST_PX = 7  # a line by pen is thinner
 _SHORTEST = 0.2  # of the page's side
 
 
-def without_borders(scan: Grey, other: Grey, page: Rect) -> Grey:
+def without_borders(scan: Grey, other: Grey, page: Rect, dark: int = _DARK) -> Grey:
     """They are painted white where `other` has bare paper, so writing that touches one comes free.
 
     Left in, a border also joins holes and staples into one scrawl.
@@ -26,15 +26,15 @@ def without_borders(scan: Grey, other: Grey, page: Rect) -> Grey:
         (np.transpose, inner.left, inner.right, page.height),
     ):
         for rows in (slice(0, max(start, 0)), slice(end, None)):
-            _paint_out(turn(scan)[rows], turn(other)[rows], turn(cleaned)[rows], side)
+            _paint_out(turn(scan)[rows], turn(other)[rows], turn(cleaned)[rows], side, dark)
     return cleaned
 
 
-def _paint_out(strip: Grey, other: Grey, cleaned: Grey, side_px: int) -> None:
+def _paint_out(strip: Grey, other: Grey, cleaned: Grey, side_px: int, tone: int) -> None:
     """In a strip that lies level."""
-    if not strip.size or (strip[::3, ::8] < _DARK).any(axis=0).sum() * 8 < _SHORTEST * side_px:
+    if not strip.size or (strip[::3, ::8] < tone).any(axis=0).sum() * 8 < _SHORTEST * side_px:
         return
-    dark = np.ascontiguousarray(strip < _DARK).view(np.uint8)
+    dark = np.ascontiguousarray(strip < tone).view(np.uint8)
     runs = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((1, _RUN_PX), np.uint8))
     is_bare = cv2.erode(np.ascontiguousarray(other), square(15)) > _BARE
     for band in components(runs):

@@ -43,6 +43,14 @@ def flattened(page: Grey) -> Flat:
     return Flat(255 - cv2.warpPerspective(ink, to_page, size, flags=flags), to_page, True)
 
 
+def sheet_view(page: Grey) -> Array:
+    """A homography from the sheet, as seen from above, to the photo."""
+    small = resized(page, min(_SMALL_PX / max(page.shape), 1))
+    light = paper_level(small, 9)
+    outline = _outline(light, _grainy_surround(small, light))
+    return _from_above(outline, page.shape[1] / small.shape[1])[0]
+
+
 def desk_around(page: Grey) -> Mask:
     """At a small size: what lies outside the sheet, and is too dark to be another one."""
     small = resized(page, min(_SMALL_PX / max(page.shape), 1))
@@ -51,6 +59,17 @@ def desk_around(page: Grey) -> Mask:
     sheet = cv2.fillConvexPoly(np.zeros_like(small), outline, (1,))
     is_dark = light < _DESK_TONE * np.percentile(light[sheet > 0], 25)
     return np.asarray(is_dark & (cv2.dilate(sheet, square(5)) == 0))
+
+
+def paint_out_desk(page: Grey) -> Mask | None:
+    """Make a photo's desk and its paper white, in place, and say where the desk was, if any."""
+    if np.percentile(page[::8, ::8], 90) >= 250 or (small := desk_around(page)).mean() < 0.1:
+        return None
+    desk = cv2.resize(cv2.dilate(small.view(np.uint8), square(11)), page.shape[::-1]) > 0
+    light = cv2.blur(paper_level(resized(page, 1 / 4), 11), (3, 3))
+    page[:] = cv2.divide(page, cv2.resize(light, page.shape[::-1]), scale=255)
+    page[desk] = 255
+    return desk
 
 
 def _grainy_surround(small: Grey, light: Grey) -> Mask:

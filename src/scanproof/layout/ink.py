@@ -31,11 +31,11 @@ def halved(image: Array) -> Array:
     return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
-def extended(page: Grey, area: Rect) -> Grey:
+def extended(page: Grey, area: Rect, paper: int = 255) -> Grey:
     """With white paper added until it covers `area`."""
     height, width = page.shape
     margins = (-area.top, area.bottom - height, -area.left, area.right - width)
-    return cv2.copyMakeBorder(page, *margins, cv2.BORDER_CONSTANT, value=(255,))
+    return cv2.copyMakeBorder(page, *margins, cv2.BORDER_CONSTANT, value=(paper,))
 
 
 def is_bilevel(page: Grey) -> bool:

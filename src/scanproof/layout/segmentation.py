@@ -2,15 +2,16 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
 import cv2
 import numpy as np
 
-from scanproof.layout.glyphs import components, letter_height
+from scanproof.layout.glyphs import letter_height, outlined
 from scanproof.layout.ink import background, ink_mask
-from scanproof.pixels import Grey, Mask, Rect
+from scanproof.pixels import Array, Grey, Mask, Rect
 
 _USUAL_LETTER_PX = 16  # of 10-point text at the working resolution
 # All in letter heights.
@@ -43,35 +44,52 @@ class Layout:
     letter_px: float
     glyphs: list[Rect]
     graphics: list[Rect]  # rules, frames, bands and pictures
-    paragraphs: list[Paragraph]
+
+    @cached_property
+    def paragraphs(self) -> list[Paragraph]:
+        lines = _lines(self.glyphs, self.letter_px, self.ink.shape)
+        return _paragraphs(lines, self.graphics, self.letter_px, self.ink)
 
     @property
     def lines(self) -> list[Line]:
         return [line for paragraph in self.paragraphs for line in paragraph.lines]
 
-    @property
+    @cached_property
     def words(self) -> list[Rect]:
         return [word for line in self.lines for word in line.words]
+
+    def glyphs_at(self, box: Rect) -> list[Rect]:
+        left, top, right, bottom = self._edges
+        is_there = (left < box.right) & (top < box.bottom) & (right > box.left) & (bottom > box.top)
+        return [self.glyphs[index] for index in np.flatnonzero(is_there)]
+
+    def glyphs_sized_like(self, glyph: Rect) -> list[Rect]:
+        sizes = (self._edges[2:] - self._edges[:2]).T
+        is_like = (abs(sizes - (glyph.width, glyph.height)) <= 1).all(axis=1)
+        return [self.glyphs[index] for index in np.flatnonzero(is_like)]
+
+    @cached_property
+    def _edges(self) -> Array:
+        return np.array(self.glyphs).reshape(-1, 4).T
 
 
 def segment(page: Grey) -> Layout:
     """The layout of an upright page at the working resolution."""
     behind = background(page)
     ink = ink_mask(page, behind)
-    pieces = components(ink, 3)
+    pieces = outlined(ink)
     letter_px = letter_height(pieces) or _USUAL_LETTER_PX
-    rules = np.zeros_like(ink)
-    long = [p for p in pieces if max(p.width, p.height) >= _TALLEST_GLYPH * letter_px]
+    rules, tallest = np.zeros_like(ink), _TALLEST_GLYPH * letter_px
+    long = [p for p in pieces if p[2] - p[0] >= tallest or p[3] - p[1] >= tallest]
     for area in {Rect.around(o for o in long if o.overlaps(piece)) for piece in long}:
         rules[area.window] |= rules_in(ink[area.window], letter_px)
     if rules.any():  # letters that touch a rule come free
-        pieces = components(ink > rules, 3)
-    glyphs = [piece for piece in pieces if piece.height <= _TALLEST_GLYPH * letter_px]
-    graphics = [piece for piece in pieces if piece.height > _TALLEST_GLYPH * letter_px]
+        pieces = outlined(ink > rules)
+    glyphs = [piece for piece in pieces if piece[3] - piece[1] <= tallest]
+    graphics = [piece for piece in pieces if piece[3] - piece[1] > tallest]
     shading = behind < np.percentile(page[::8, ::8], 90) - 12
-    graphics += components(rules | shading, round(4 * letter_px))
-    lines = _lines(glyphs, letter_px, page.shape)
-    return Layout(ink, letter_px, glyphs, graphics, _paragraphs(lines, graphics, letter_px, ink))
+    graphics += [b for b in outlined(rules | shading) if b.area >= 4 * letter_px]
+    return Layout(ink, letter_px, glyphs, graphics)
 
 
 def rules_in(ink: Mask, letter_px: float) -> Mask:
@@ -93,24 +111,27 @@ def rules_in(ink: Mask, letter_px: float) -> Mask:
     return cv2.max(level, upright)
 
 
-def _clusters(reaches: list[Rect], shape: tuple[int, ...]) -> list[list[int]]:
+def _clusters(reaches: list[Rect] | Array, shape: tuple[int, ...]) -> list[list[int]]:
     """Indices of boxes that touch, directly or through others."""
     canvas = np.zeros((shape[0] // 2 + 1, shape[1] // 2 + 1), np.uint8)
-    for left, top, right, bottom in reaches:
-        canvas[max(top, 0) // 2 : bottom // 2 + 1, max(left, 0) // 2 : right // 2 + 1] = 1
-    labels = cv2.connectedComponents(canvas, connectivity=4)[1]
+    cells = np.array(reaches, int).reshape(-1, 4).clip(0) // 2
+    for left, top, right, bottom in cells.tolist():
+        canvas[top : bottom + 1, left : right + 1] = 1
+    labels = np.asarray(cv2.connectedComponents(canvas, connectivity=4)[1])
     groups: dict[int, list[int]] = {}
-    for index, reach in enumerate(reaches):
-        groups.setdefault(labels[max(reach.top, 0) // 2, max(reach.left, 0) // 2], []).append(index)
+    for index, label in enumerate(labels[cells[:, 1], cells[:, 0]].tolist()):
+        groups.setdefault(label, []).append(index)
     return list(groups.values())
 
 
 def _lines(glyphs: list[Rect], letter_px: float, shape: tuple[int, ...]) -> list[Line]:
     # Only the middle of a glyph reaches out, so that descenders do not join the line below.
-    reaches = [
-        g.grown(round(_WIDEST_SPACE / 2 * max(g.height, letter_px)), -(g.height // 4))
-        for g in glyphs
-    ]
+    edges = np.array(glyphs, int).reshape(-1, 4)
+    tall = edges[:, 3] - edges[:, 1]
+    reach = np.column_stack(
+        [np.round(_WIDEST_SPACE / 2 * np.maximum(tall, letter_px)), -(tall // 4)]
+    )
+    reaches = edges + np.hstack([-reach, reach]).astype(int)
     groups = [[glyphs[i] for i in cluster] for cluster in _clusters(reaches, shape)]
     groups.sort(key=lambda group: -Rect.around(group).height)
     hosts: list[list[Rect]] = []
@@ -133,13 +154,16 @@ def _lines(glyphs: list[Rect], letter_px: float, shape: tuple[int, ...]) -> list
 
 def _line(glyphs: list[Rect]) -> Line:
     glyphs = sorted(glyphs)
-    height = Rect.around(glyphs).height
+    box = Rect.around(glyphs)
+    height = box.height
     stacks = _joined(glyphs, 0, np.inf)
     gaps = sorted(right.left - left.right for left, right in pairwise(stacks))
     letter_gap = gaps[len(gaps) // 2] if len(gaps) > 3 else 0
     words = _joined(stacks, max(0.225 * height, min(letter_gap + 2, 0.4 * height)), np.inf)
+    if not any(r - left > 0.6 * height and b - t > 0.85 * height for left, t, r, b in stacks):
+        return Line(box, tuple(words), frozenset())  # none is square, as an ideograph is
     pieces = tuple(piece for word in words for piece in _breakable(word, stacks, glyphs))
-    return Line(Rect.around(glyphs), pieces, frozenset(pieces) - frozenset(words))
+    return Line(box, pieces, frozenset(pieces) - frozenset(words))
 
 
 def _breakable(word: Rect, stacks: list[Rect], glyphs: list[Rect]) -> list[Rect]:
@@ -157,14 +181,14 @@ def _breakable(word: Rect, stacks: list[Rect], glyphs: list[Rect]) -> list[Rect]
 
 
 def _joined(boxes: list[Rect], widest_gap: float, widest: float) -> list[Rect]:
-    joined = boxes[:1]
-    for box in boxes[1:]:
+    joined = [list(box) for box in boxes[:1]]
+    for left, top, right, bottom in boxes[1:]:
         last = joined[-1]
-        if box.left - last.right < widest_gap and box.right - last.left <= widest:
-            joined[-1] = Rect.around([last, box])
+        if left - last[2] < widest_gap and right - last[0] <= widest:
+            last[1:] = min(last[1], top), max(last[2], right), max(last[3], bottom)
         else:
-            joined.append(box)
-    return joined
+            joined.append([left, top, right, bottom])
+    return list(map(Rect._make, joined))
 
 
 def _paragraphs(

@@ -30,4 +30,4 @@ def is_tick_box(layout: Layout, glyph: Rect) -> bool:
 
 
 def tick_boxes_at(layout: Layout, area: Rect) -> list[Rect]:
-    return [glyph for glyph in layout.glyphs if glyph.overlaps(area) and is_tick_box(layout, glyph)]
+    return [glyph for glyph in layout.glyphs_at(area) if is_tick_box(layout, glyph)]

@@ -9,6 +9,7 @@ class Network(StrEnum):
     ALTERED_TEXT = "altered-text"
     ENCODER = "encoder"
     FORGERY = "forgery"
+    LARGE_PAIR = "large-pair"
     PAIR = "pair"
 
 
@@ -21,9 +22,15 @@ def calibration_text() -> bytes:
     return resources.files(__package__).joinpath("calibration.json").read_bytes()
 
 
+def judge_text() -> bytes:
+    """How `compare` weighs its witnesses."""
+    return resources.files(__package__).joinpath("judge.json").read_bytes()
+
+
 def fingerprints(*, inspecting: bool) -> dict[str, str]:
     """The SHA-256 of what a job uses, for reports."""
     used = (Network.FORGERY, Network.ALTERED_TEXT) if inspecting else ()
-    files = {net.value: weights_of(net) for net in (Network.ENCODER, Network.PAIR, *used)}
+    files = {net.value: weights_of(net) for net in (Network.PAIR, Network.LARGE_PAIR, *used)}
+    files |= {"judge": judge_text()}
     files |= {"calibration": calibration_text()} if inspecting else {}
     return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}

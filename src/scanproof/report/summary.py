@@ -55,8 +55,8 @@ _OF_ODD_PAGES = {
 }
 _VERSIONS_NAMED = 3
 NOT_CHECKED = (
-    "Colour, the paper itself, who wrote any handwriting, hidden text and cryptographic "
-    "signatures are never checked. A report that finds nothing does not prove a document authentic."
+    "The colour of print, the paper, who wrote any handwriting, hidden text and cryptographic "
+    "signatures are not checked. A report that finds nothing does not prove a document authentic."
 )
 NOT_INSPECTED = (
     "An edit that was printed and scanned again leaves no trace, and nor does a document that was "

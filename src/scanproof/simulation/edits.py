@@ -23,7 +23,7 @@ class Retoucher:
             square(3) if dpi < 250 else cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
         )
         self._ink = ink_mask(page)
-        inner = Rect.of(page).grown(-60)
+        inner = Rect.of(page).grown(-16)
         self.glyphs = [
             glyph
             for glyph in components(self._ink, 6)

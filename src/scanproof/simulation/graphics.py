@@ -22,21 +22,22 @@ def tick_box(rng: Generator, side_px: int) -> Array:
     return canvas.astype(np.float32) / 255
 
 
-def draw_rule(rng: Generator, page: Grey, y: int) -> None:
+def draw_rule(rng: Generator, page: Grey, y: int, heavier_px: int) -> None:
     """A solid or dotted line across the page; pass its transpose for an upright one."""
     x = np.arange(page.shape[1])
     on = (x > rng.uniform(-1, 0.5) * len(x)) & (x < rng.uniform(0.5, 2) * len(x))
     if rng.random() < 0.2:
         period = rng.integers(5, 22)
         on &= x % period < period * rng.uniform(0.25, 0.7)
-    page[y : y + pick(rng, [1, 1, 2, 2, 3, 4, 6, 10]), on] = pick(rng, [0, 0, 0, 90, 160, 215])
+    width = pick(rng, [1, 1, 2, 2, 3, 4, 6, 10]) + heavier_px
+    page[y : y + width, on] = pick(rng, [0, 0, 0, 90, 160, 215])
 
 
 def figure(rng: Generator, height: int, width: int) -> Grey:
     """A bar code, a matrix code, a photograph or a drawing."""
     kind = pick(rng, ["bars", "matrix", "photo", "drawing", "drawing", "drawing"])
     if kind in ("bars", "matrix"):
-        module = int(rng.integers(4, 13))
+        module = int(pick(rng, [2, 3, 3, 4, 5, 6, 8, 12]))
         bits = rng.random((1 if kind == "bars" else height // module, width // module)) < 0.5
         return cv2.resize(to_bytes(bits), (width, height), interpolation=cv2.INTER_NEAREST)
     picture = np.full((height, width), 255, np.uint8)

@@ -87,6 +87,18 @@ def strike(rng: Generator, box: Rect) -> Strokes:
     return [_through(rng, box, [(0, 0.55), (0.35, 0.55), (0.7, 0.5), (1, 0.5)], 0.05)]
 
 
+def slash(rng: Generator, box: Rect) -> Strokes:
+    """One stroke across a word, from corner to corner or steeper."""
+    lean = pick(rng, [1, 1, -1]) * min(rng.uniform(0.3, 3) * box.height / box.width, 0.55)
+    return [_through(rng, box, [(0.5 - lean, 1), (0.5, 0.5), (0.5 + lean, 0)], 0.03)]
+
+
+def scribble(rng: Generator, box: Rect) -> Strokes:
+    """Up and down along a word."""
+    turns = max(3, int(box.width / box.height * rng.uniform(1.5, 5)))
+    return [_through(rng, box, [(i / turns, i % 2) for i in range(turns + 1) for _ in "ab"], 0.04)]
+
+
 def drawn(strokes: Strokes, shape: Sequence[int], width_px: int) -> Array:
     canvas = np.zeros(shape[:2], np.uint8)
     paths = [np.rint(stroke * 2**_SUBPIXEL_BITS).astype(np.int32) for stroke in strokes]

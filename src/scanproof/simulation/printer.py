@@ -63,6 +63,12 @@ def add_dust(sheet: Array, rng: Generator, specks: int) -> Array:
         end = start + rng.normal(0, pick(rng, [0.5, 0.5, 1, 2, 3.5]), 2)
         ends = np.array([start, end], np.int32)
         width = pick(rng, [1, 1, 1, 1, 2, 2, 3])
-        cv2.polylines(dust, [ends], False, int(rng.integers(90, 256)), width)
+        darkness = int(rng.integers(90, 256))
+        if rng.random() < 0.2:
+            outline = start + rng.normal(0, rng.uniform(1, 2.6), (7, 2))
+            cv2.fillConvexPoly(dust, cv2.convexHull(outline.astype(np.int32)), darkness)
+        else:
+            cv2.polylines(dust, [ends], False, darkness, width)
     cover = blurred(dust.astype(np.float32) / 255, 0.5)
-    return np.asarray(np.maximum(sheet * (1 - cover), cover[::-1, ::-1] * 0.8))
+    flakes = cv2.morphologyEx(cover[::-1, ::-1], cv2.MORPH_TOPHAT, np.ones((4, 4), np.uint8))
+    return np.asarray(np.maximum(sheet * (1 - cover), flakes * 0.8))

@@ -1,25 +1,15 @@
 """Scraps of page in two versions that differ by known edits, for training."""
 
-import re
-from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
-from PIL import Image, ImageDraw, ImageFont
 
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.simulation import graphics, typefaces
 from scanproof.simulation.fields import pick
-from scanproof.simulation.typefaces import DIGITS, Script
-
-_LOOK_ALIKES = (
-    *("38", "68", "08", "56", "89", "17", "14", "09", "35", "27", "06", ".,", ":;", "ceo", "nuh"),
-    *("hb", "il", "lt", "tf", "ft", "rt", "ao", "ae", "as", "vy", "pq", "bd", "gq", "mn", "EF"),
-    *("OQCGD", "PRB", "IJT", "UV", "MN", "eéè", "aä", "oö", "uü", "+-", "1l", "S5", "B8"),
-)
+from scanproof.simulation.sorts import Sort, Style, dot, impress, replacement, without_a_dot
 
 
 @dataclass(frozen=True)
@@ -41,29 +31,9 @@ class Specimen:
     edits: list[Edit] = field(default_factory=list)
     words: list[tuple[Rect, float]] = field(default_factory=list)  # each with its em in pixels
     tick_boxes: list[Rect] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class _Sort:
-    """One piece of type: its ink, where that lies from the pen's position, and its advance."""
-
-    coverage: Array
-    left: int
-    top: int
-    advance: float
-
-
-@dataclass(frozen=True)
-class _Style:
-    script: Script
-    family: str
-    font: Path
-    em_px: int
-    greys: tuple[int, int]  # in the original and in print
-    tracking_px: float
-
-    def sort(self, text: str, font: Path | None = None) -> _Sort:
-        return _cast(text, font or self.font, self.em_px, self.script.joined)
+    combs: list[Rect] = field(default_factory=list)  # boxes for one hand-printed letter each
+    stand_ins: list[Rect] = field(default_factory=list)  # where the font is not embedded
+    strikes: list[Rect] = field(default_factory=list)  # through words, in print only
 
 
 def random_specimen(rng: Generator, side_px: int) -> Specimen:
@@ -78,35 +48,13 @@ def random_specimen(rng: Generator, side_px: int) -> Specimen:
         setter.rule(int(rng.integers(side_px)), upright=True)
     if rng.random() < 0.07:
         setter.cover()
+    if rng.random() < 0.05:
+        setter.watermark()
     return specimen
 
 
-@lru_cache(maxsize=32)
-def _font(path: Path, em_px: int, shaped: bool) -> ImageFont.FreeTypeFont:
-    return typefaces.load(path, em_px, shaped=shaped)
-
-
-@lru_cache(maxsize=4096)
-def _cast(text: str, path: Path, em_px: int, shaped: bool) -> _Sort:
-    # Drawn at twice the size, because hinting would snap strokes to pixels as no printer does.
-    font = _font(path, 2 * em_px, shaped)
-    left, top, right, bottom = (int(edge) // 2 for edge in font.getbbox(text, anchor="ls"))
-    canvas = Image.new("L", (2 * (right - left + 3), 2 * (bottom - top + 3)))
-    ImageDraw.Draw(canvas).text((2 - 2 * left, 2 - 2 * top), text, 255, font, "ls")
-    coverage = np.asarray(canvas.reduce(2), np.float32) / 255
-    return _Sort(coverage, left - 1, top - 1, font.getlength(text) / 2)
-
-
-def _impress(page: Grey, sort: _Sort | None, x: float, y: float, grey: int) -> Rect | None:
-    if sort is None:
-        return None
-    box = Rect.sized(round(x) + sort.left, round(y) + sort.top, *sort.coverage.shape[::-1])
-    seen = box.within(Rect.of(page))
-    if not seen.area:
-        return None
-    coverage = sort.coverage[seen.shifted(-box.left, -box.top).window]
-    page[seen.window] = page[seen.window] * (1 - coverage) + grey * coverage + 0.5
-    return seen
+def _is_a_number(word: str) -> bool:
+    return any(letter.isdigit() for letter in word)
 
 
 class _Setter:
@@ -116,7 +64,7 @@ class _Setter:
         self.specimen, self.rng = specimen, rng
         self.pages = (specimen.original, specimen.printed)
         self.side_px = len(specimen.original)
-        self.edit_rate = pick(rng, [0.01, 0.05, 0.08, 0.12])
+        self.edit_rate = pick(rng, [0.005, 0.02, 0.04, 0.07])
         self.jitter_px = pick(rng, [0, 0.25, 0.4, 0.6])
         self.only_in_print: bool | None = None
 
@@ -132,14 +80,20 @@ class _Setter:
         for page in self.pages:
             page[Rect(left, top, right, bottom).window] = paper
         # Now and then a whole passage is in one version only.
-        self.only_in_print = bool(rng.random() < 0.7) if rng.random() < 0.06 else None
-        ruled, ticked, gappy = rng.random(3) < (0.22, 0.18, 0.35)
+        self.only_in_print = bool(rng.random() < 0.7) if rng.random() < 0.05 else None
+        if style.stand_in or rng.random() < 0.06:  # the printer may have the very same font
+            self.specimen.stand_ins.append(Rect(left, top, right, bottom))
+        ruled, ticked, gappy, combed = rng.random(4) < (0.22, 0.16, 0.35, 0.04)
         for line in range(1, lines + 1):
             x, y = left + rng.uniform(4, 40), top + line * leading - style.em_px // 8
             while x < min(right - 3 * style.em_px, self.side_px):
                 if ticked and rng.random() < 0.5:
                     x = self._tick_box(style, x, y)
-                x = self._word(style, x, y)
+                if combed and line % 2 == 0:
+                    x = self._comb(style, x, y)
+                    continue
+                is_retyped = self.only_in_print is None and rng.random() < 1.5 * self.edit_rate
+                x = self._retyped_word(style, x, y) if is_retyped else self._word(style, x, y)
                 x += style.em_px * (rng.uniform(1, 7) if gappy and rng.random() < 0.4 else 0)
             if ruled:
                 self.rule(y + int(style.em_px * rng.uniform(0.1, 0.4)))
@@ -150,12 +104,27 @@ class _Setter:
         offsets = (0, pick(self.rng, [-2, -1, 0, 0, 0, 1, 2]))
         if self.rng.random() < 0.08:  # renderers and printers disagree on whether a hairline shows
             page = self.pages[self.rng.integers(2)]
-            line = (page.T if upright else page)[position : position + 1]
+            line = (page.T if upright else page)[position : position + pick(self.rng, [1, 1, 2])]
             np.minimum(line, self.rng.integers(40, 160, dtype=np.uint8), out=line)
             return
         for page, offset in zip(self.pages, offsets, strict=True):
             rng = np.random.default_rng(seed)
-            graphics.draw_rule(rng, page.T if upright else page, max(position + offset, 0))
+            heavier = pick(self.rng, [0, 0, 0, 1])  # renderers round a rule's width differently
+            graphics.draw_rule(rng, page.T if upright else page, max(position + offset, 0), heavier)
+
+    def watermark(self) -> None:
+        rng = self.rng
+        font = typefaces.random_style(rng, pick(rng, typefaces.LATIN.families))
+        style = Style(typefaces.LATIN, "", font, int(rng.uniform(120, 420)), (0, 0), 0)
+        layer = np.full_like(self.pages[0], 255)
+        word = style.sort(typefaces.random_word(rng, typefaces.LATIN)[:4].upper())
+        impress(
+            layer, word, rng.uniform(-100, 200), rng.uniform(300, 450), int(rng.integers(165, 240))
+        )
+        turn = cv2.getRotationMatrix2D(Rect.of(layer).centre, pick(rng, [0, 30, 45]), 1)
+        layer = cv2.warpAffine(layer, turn, layer.shape[::-1], borderValue=(255,))
+        for page in self.pages:
+            np.minimum(page, layer, out=page)
 
     def cover(self) -> None:
         """A part of one version is blanked out, or hidden under a black box."""
@@ -195,16 +164,17 @@ class _Setter:
             graphics.draw_shape(rng, page, spot, 255 if dark else 0)
             self.specimen.edits.append(Edit(None, spot) if side else Edit(spot, None))
 
-    def _random_style(self, paper: int) -> _Style:
+    def _random_style(self, paper: int) -> Style:
         rng = self.rng
         script = pick(rng, typefaces.SCRIPTS)
         family = pick(rng, script.families)
-        em_px = int(np.clip(np.exp(rng.normal(np.log(40), 0.27)), 23, 90))
+        em_px = int(np.clip(np.exp(rng.normal(np.log(39), 0.27)), 22, 90))
         em_px = em_px * 2 if rng.random() < 0.03 else em_px
         if paper < 150:
             grey = pick(rng, [255, 255, 255, min(paper + 70, 255), 0 if paper > 35 else 255])
         else:
-            grey = pick(rng, [0, 0, 0, 0, 40, int(rng.uniform(40, paper - 55))])
+            grey = pick(rng, [0, 0, 0, 0, 0, 40, *rng.uniform(40, paper - np.array([55, 22]))])
+            grey = int(grey)
         greys = grey, grey
         if 60 < paper < 200 and rng.random() < 0.12:
             # One colour on another of the same lightness: all but hidden until it is printed.
@@ -212,18 +182,89 @@ class _Setter:
             greys = paper + faint, paper + printed
         tracking_px = em_px * pick(rng, [0, 0, 0, -0.025, 0.05])
         font = typefaces.random_style(rng, family)
-        return _Style(script, family, font, em_px, greys, tracking_px)
+        stands_in = script is typefaces.LATIN and rng.random() < 0.17
+        stand_in = typefaces.stand_in(rng, family, font) if stands_in else None
+        is_overprinted = bool(rng.random() < 0.03)
+        return Style(script, family, font, em_px, greys, tracking_px, stand_in, is_overprinted)
 
-    def _tick_box(self, style: _Style, x: float, y: int) -> float:
+    def _tick_box(self, style: Style, x: float, y: int) -> float:
         side_px = int(style.em_px * self.rng.uniform(0.7, 1.45))
         coverage = graphics.tick_box(self.rng, side_px)
-        sort = _Sort(coverage, 0, 4 - side_px, coverage.shape[1] + self.rng.uniform(1, 18))
+        sort = Sort(coverage, 0, 4 - side_px, coverage.shape[1] + self.rng.uniform(1, 18))
         kept = None if self.rng.random() < self.edit_rate / 2 else sort
         if box := self._set(sort, kept, x, y, style.greys):
             self.specimen.tick_boxes.append(box)
+            if kept and self.rng.random() < 0.25:  # a bubble with its letter in it
+                small = replace(style, em_px=max(int(0.62 * side_px), 12), stand_in=None)
+                letter = small.sort(
+                    pick(self.rng, style.script.digits + style.script.letters[-30:])
+                )
+                at = box.centre[0] - letter.advance / 2, y + 4 - int(0.28 * side_px)
+                self._set(letter, letter, *at, style.greys)
         return x + sort.advance
 
-    def _word(self, style: _Style, x: float, y: int) -> float:
+    def _comb(self, style: Style, x: float, y: int) -> float:
+        box = Rect.sized(x, y - style.em_px, 1.1 * style.em_px, 1.3 * style.em_px)
+        for page, grey in zip(self.pages, style.greys, strict=True):
+            cv2.rectangle(page, box[:2], box[2:], (int(grey),), 1 + style.em_px % 2)
+        self.specimen.combs.append(box)
+        return box.right + 8 * (style.em_px % 3 == 0)
+
+    def _retyped_word(self, style: Style, x: float, y: int) -> float:
+        """A character is typed in or deleted, so that the rest of the word moves."""
+        rng, script = self.rng, style.script
+        word = max((typefaces.random_word(rng, script) for _ in "ab"), key=_is_a_number)
+        is_number = _is_a_number(word)
+        narrow = ".," + script.digits[:2] if script.joined else ".,.,--'1il"
+        alphabet = script.digits if is_number else script.letters
+        letter = pick(
+            rng, narrow if rng.random() < 0.6 and (is_number or not script.joined) else alphabet
+        )
+        at = int(rng.integers(len(word) + 1))
+        if not script.joined and rng.random() < 0.35:
+            at, letter = 0, pick(rng, "---–1<(")
+        plain, longer = style.sort(word), style.sort(word[:at] + letter + word[at:])
+        gain = longer.advance - plain.advance
+        # The word is laid on by its longer end, and the other end is then out of place.
+        by_its_tail = at < len(word) / 2 if rng.random() < 0.85 else bool(rng.random() < 0.5)
+        sorts, starts = [plain, longer], [x + gain * by_its_tail, x]
+        if is_deleted := rng.random() < 0.5:
+            sorts, starts = sorts[::-1], starts[::-1]
+        before = impress(self.pages[0], sorts[0], starts[0], y, style.greys[0])
+        after = impress(self.pages[1], sorts[1].in_print or sorts[1], starts[1], y, style.greys[1])
+        if before and after:
+            box = moved = Rect.around([before, after])
+            if not script.joined:
+                edge = int(x + (style.sort(word[:at]).advance if at else 0) + gain * by_its_tail)
+                moved = box._replace(right=edge) if by_its_tail else box._replace(left=edge)
+            moved = moved.within(box)
+            is_alone = not script.joined and at == (0 if by_its_tail else len(word))
+            if moved.area:
+                lost, gained = is_deleted or not is_alone, not (is_deleted and is_alone)
+                self.specimen.edits.append(Edit(moved if lost else None, moved if gained else None))
+            self.specimen.words.append((box, style.em_px))
+        return x + longer.advance + style.em_px * 0.3 * script.spaced
+
+    def _line_through(self, style: Style, word: Rect, y: int) -> None:
+        """A strike or an underline, as a word processor draws it."""
+        rng = self.rng
+        is_strike = rng.random() < 0.6
+        top = y + round(
+            style.em_px * (-rng.uniform(0.2, 0.36) if is_strike else rng.uniform(0.06, 0.2))
+        )
+        line = word._replace(top=top, bottom=top + pick(rng, [1, 1, 2, 2, 3]))
+        sides = pick(
+            rng, [(1,), (1,), (1,), (0,), (0, 1)] if is_strike else [(0, 1), (0, 1), (0,), (1,)]
+        )
+        for side in sides:
+            slip = pick(rng, [-1, 0, 0, 1]) * side
+            self.pages[side][line.shifted(0, slip).window] = style.greys[side]
+        if is_strike and sides == (1,):
+            self.specimen.strikes.append(line)
+        elif is_strike and sides == (0,):
+            self.specimen.edits.append(Edit(line.grown(0, 2), None))
+
+    def _word(self, style: Style, x: float, y: int) -> float:
         rng = self.rng
         word = typefaces.random_word(rng, style.script)
         # Whole words are replaced and dropped too, so that dense differences are known.
@@ -233,40 +274,32 @@ class _Setter:
             rewritten, swapped = "", self.only_in_print
         slip = rng.normal(0, self.jitter_px, 2)
         boxes = []
-        for text in [word] if style.script.joined else word:
+        is_number = _is_a_number(word)
+        for text in [word] if style.script.joined and not is_number else word:
             sort = style.sort(text)
-            other: _Sort | None = sort
+            other: Sort | None = sort
             if rewritten is not None:
-                other = self._replacement(style, text) if rewritten else None
-            elif rng.random() < self.edit_rate * (2.5 if text in ".," or len(text) > 1 else 1):
-                other = self._replacement(style, text) if rng.random() < 0.82 else None
+                other = replacement(rng, style, text) if rewritten else None
+            elif rng.random() < self.edit_rate * (
+                3 if is_number or text in ".," or text[1:] else 1
+            ):
+                other = replacement(rng, style, text) if rng.random() < 0.82 else None
+            elif rng.random() < self.edit_rate * (8 if text in "?!:;" else 1.5):
+                other = without_a_dot(rng, sort) or sort
             boxes.append(self._set(sort, other, x, y, style.greys, slip, swapped))
             x += sort.advance + style.tracking_px
         if rng.random() < self.edit_rate * 1.5:
-            self._set(_dot(rng, style), None, x, y, style.greys, slip, swapped)
+            self._set(dot(rng, style), None, x, y, style.greys, slip, swapped)
         if seen := [box for box in boxes if box]:
             self.specimen.words.append((Rect.around(seen), style.em_px))
+            if rewritten is None and rng.random() < 0.01 + self.edit_rate:
+                self._line_through(style, Rect.around(seen), y)
         return x + style.em_px * (rng.uniform(0.25, 0.5) if style.script.spaced else 0)
-
-    def _replacement(self, style: _Style, text: str) -> _Sort:
-        rng, letters = self.rng, style.script.letters
-        if style.script.joined:
-            at = int(rng.integers(len(text)))
-            options = [text[:at] + pick(rng, letters) + text[at + 1 :] for _ in range(4)]
-            return _most_alike(style, text, options)
-        chance = rng.random()
-        groups = [group for group in _LOOK_ALIKES if text in group]
-        if groups and chance < 0.45:
-            return style.sort(pick(rng, pick(rng, groups).replace(text, "")))
-        if chance > 0.74 and text.isalnum():
-            return _restyled(rng, style, text)
-        alphabet = DIGITS if text in DIGITS else letters
-        return _most_alike(style, text, [pick(rng, alphabet) for _ in range(pick(rng, [2, 4, 10]))])
 
     def _set(
         self,
-        first: _Sort,
-        second: _Sort | None,
+        first: Sort,
+        second: Sort | None,
         x: float,
         y: float,
         greys: tuple[int, int],
@@ -278,39 +311,8 @@ class _Setter:
         old, new = (second, first) if swapped else (first, second)
         old_x, new_x = (x + (first.advance - s.advance) / 2 if s else x for s in (old, new))
         new_x += slip[0] + self.rng.normal(0, self.jitter_px)
-        before = _impress(self.pages[0], old, old_x, y, greys[0])
-        after = _impress(self.pages[1], new, new_x, y + slip[1], greys[1])
+        before = impress(self.pages[0], old, old_x, y, greys[0])
+        after = impress(self.pages[1], new and (new.in_print or new), new_x, y + slip[1], greys[1])
         if old is not new and (before or after):
             self.specimen.edits.append(Edit(before, after))
         return before
-
-
-def _dot(rng: Generator, style: _Style) -> _Sort:
-    if not style.script.joined and rng.random() < 0.5:
-        return style.sort(pick(rng, "..,"))
-    radius = max(3, round(style.em_px * rng.uniform(0.05, 0.085)))
-    disc = np.zeros((2 * radius + 3,) * 2, np.uint8)
-    cv2.circle(disc, (radius + 1, radius + 1), radius, 255, cv2.FILLED, cv2.LINE_AA)
-    return _Sort(disc.astype(np.float32) / 255, int(rng.integers(0, 4)), -2 * radius - 1, 0)
-
-
-def _restyled(rng: Generator, style: _Style, text: str) -> _Sort:
-    """The same letter in italic or bold, or upright or regular if it was one of those."""
-
-    def traits(font: Path) -> tuple[bool, bool]:
-        is_slanted = re.search(r"Italic|Oblique|_R.?I|\d6F", font.stem)
-        return bool(is_slanted), bool(re.search(r"Bold|Black|Heavy|Demi|_RB|7\dF", font.stem))
-
-    others = [font for font in typefaces.styles(style.family) if traits(font) != traits(style.font)]
-    return style.sort(text, pick(rng, others)) if others else style.sort(text)
-
-
-def _most_alike(style: _Style, text: str, options: list[str]) -> _Sort:
-    sort = style.sort(text)
-
-    def distance(other: _Sort) -> float:
-        size = np.subtract(other.coverage.shape, sort.coverage.shape)
-        shape = cv2.resize(other.coverage, sort.coverage.shape[::-1]) - sort.coverage
-        return float(abs(shape).mean() + abs(size).sum() / style.em_px)
-
-    return min((style.sort(o) for o in options if o != text), key=distance, default=sort)

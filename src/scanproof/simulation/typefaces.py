@@ -1,9 +1,6 @@
-"""The fonts and alphabets that specimens are set in.
+"""The fonts and alphabets that specimens are set in."""
 
-Liberation, Nimbus, FreeFont, DejaVu, Computer Modern, WenQuanYi and AR PL are left out on
-purpose: the benchmark's documents are set in them.
-"""
-
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,11 +11,12 @@ from PIL import ImageFont
 from scanproof.errors import ScanproofError
 from scanproof.simulation.fields import pick
 
-FONT_FOLDER = Path("/usr/share/fonts")
+FONT_FOLDERS = Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts")
 DIGITS = "0123456789"
+_REGULAR = re.compile(r"-[Rr]egular$|-Roman$|^[A-Za-z]+(Sans|Serif)$")
 _LATIN = (
     "eeeeeeeetttttaaaaaoooooiiiiinnnnnssssrrrrhhhlllldddcccuuummffppggwwyybbvkxjqz"
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZéèäöüñç"
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZéèäöüñçßÄÖÜ"
 )
 
 
@@ -32,6 +30,7 @@ class Script:
     families: tuple[str, ...]  # patterns for font files; one pattern's files are styles of a family
     joined: bool = False  # letters take their shape from their neighbours
     spaced: bool = True
+    digits: str = DIGITS
 
 
 _LATIN_FAMILIES = (
@@ -42,25 +41,38 @@ _LATIN_FAMILIES = (
     *("PTF*", "PTS*", "PTM*", "Hack-*", "Play-*", "Jura-*", "P052-*.otf", "C059-*.otf"),
     *("URWBookman-*.otf", "URWGothic-*.otf"),
 )
-LATIN = Script(_LATIN, _LATIN_FAMILIES)
+# Each group has the same widths, so one stands in for another where a PDF embeds none.
+LOOK_ALIKE_FAMILIES = (
+    ("LiberationSans-*", "NimbusSans-*.otf", "FreeSans*"),
+    ("LiberationSerif-*", "NimbusRoman-*.otf", "FreeSerif*"),
+    ("LiberationMono-*", "NimbusMonoPS-*.otf"),
+)
+_OFFICE_FAMILIES = (
+    *(family for group in LOOK_ALIKE_FAMILIES for family in group),
+    *("LiberationSans-*", "LiberationSerif-*", "LiberationSerif-*", "NimbusSansNarrow-*.otf"),
+    *("DejaVuSans[.-]*", "DejaVuSerif[.-]*", "lmroman10-[rib]*", "lmroman10-[rib]*", "Carlito-*"),
+)
+LATIN = Script(_LATIN, _LATIN_FAMILIES + _OFFICE_FAMILIES)
 _NOTO = ("NotoSans-*", "NotoSerif-*")
 _CJK = ("NotoSansCJK-*", "NotoSerifCJK-*")
-_CHINESE = Script(_span(0x4E00, 0x9FA5), _CJK, spaced=False)
+# Runs of code points share their radicals, and so hold many characters that look alike.
+_CHINESE = Script(_span(0x4E00, 0x5500) + _span(0x8B40, 0x8C30), _CJK, spaced=False)
 _ARABIC = Script(
     _span(0x627, 0x63A) + _span(0x641, 0x64A),
     ("NotoNaskhArabic-*", "NotoSansArabic-*", "Amiri-*"),
     joined=True,
+    digits=_span(0x660, 0x669) * 2 + _span(0x6F0, 0x6F9),
 )
 SCRIPTS = (
     *[LATIN] * 26,
-    *[_CHINESE] * 5,
-    *[_ARABIC] * 2,
-    Script(_span(0x410, 0x44F), _NOTO),
+    *[_CHINESE] * 4,
+    *[_ARABIC] * 4,
+    *[Script(_span(0x410, 0x44F), (*_NOTO, "LiberationSerif-*", "LiberationSans-*"))] * 2,
     Script(_span(0x3B1, 0x3C9), _NOTO),
     Script(_span(0x3041, 0x3093) + _span(0xAC00, 0xAC80), _CJK, spaced=False),
     Script(_span(0x5D0, 0x5EA), ("NotoSansHebrew-*", "NotoSerifHebrew-*"), joined=True),
-    Script(_span(0x915, 0x939) + "ािीुे", ("NotoS*Devanagari-*",), joined=True),
-    Script(_span(0xE01, 0xE2E) + "าิี", ("NotoS*Thai-*",), joined=True),
+    Script(_span(0x915, 0x939) + "ािीुे", ("NotoS*Devanagari-*",), True, True, _span(0x966, 0x96F)),
+    Script(_span(0xE01, 0xE2E) + "าิี", ("NotoS*Thai-*",), True, True, _span(0xE50, 0xE59)),
 )
 HANDWRITING = (
     *("dkg*.ttf", "Breip.ttf", "Humor-Sans.ttf", "Rufscript*", "Kristi.ttf", "SteveHand.ttf"),
@@ -72,10 +84,11 @@ HANDWRITING = (
 
 @cache
 def styles(family: str) -> list[Path]:
-    files = sorted(p for p in FONT_FOLDER.rglob(family) if p.suffix in (".ttf", ".otf", ".ttc"))
+    named = (path for folder in FONT_FOLDERS for path in folder.rglob(family))
+    files = sorted(path for path in named if path.suffix in (".ttf", ".otf", ".ttc"))
     if not files:
         raise ScanproofError(
-            f"no font in {FONT_FOLDER} is named {family}",
+            f"no font in {FONT_FOLDERS[0]} is named {family}",
             "Install the font packages that docs/training.md lists.",
         )
     return files
@@ -83,8 +96,22 @@ def styles(family: str) -> list[Path]:
 
 def random_style(rng: Generator, family: str) -> Path:
     """Mostly the regular weight, as in real documents."""
-    regular = [path for path in styles(family) if path.stem.endswith(("-Regular", "-Roman"))]
-    return pick(rng, regular if regular and rng.random() < 0.45 else styles(family))
+    regular = [path for path in styles(family) if _REGULAR.search(path.stem)]
+    return pick(rng, regular if regular and rng.random() < 0.5 else styles(family))
+
+
+def traits(font: Path) -> tuple[bool, bool]:
+    """Whether it is slanted, and whether it is bold."""
+    is_slanted = re.search(r"[Ii]talic|Oblique|_R.?I|\d6F", font.stem)
+    return bool(is_slanted), bool(re.search(r"[Bb]old|Black|Heavy|Demi|_RB|7\dF", font.stem))
+
+
+def stand_in(rng: Generator, family: str, font: Path) -> Path:
+    """What a printer may take in place of a font that a PDF does not embed."""
+    alike = next((group for group in LOOK_ALIKE_FAMILIES if family in group), None)
+    others = styles(pick(rng, alike if alike and rng.random() < 0.7 else _OFFICE_FAMILIES))
+    wanted = traits(font)[0], traits(font)[1] != (rng.random() < 0.1)
+    return pick(rng, [other for other in others if traits(other) == wanted] or [font])
 
 
 def load(path: Path, em_px: float, *, shaped: bool = False) -> ImageFont.FreeTypeFont:
@@ -93,10 +120,12 @@ def load(path: Path, em_px: float, *, shaped: bool = False) -> ImageFont.FreeTyp
 
 
 def random_word(rng: Generator, script: Script) -> str:
-    if not script.joined and rng.random() < 0.28:
-        digits = "".join(pick(rng, DIGITS) for _ in range(rng.integers(1, 8)))
+    if rng.random() < 0.28 and (not script.joined or script.digits != DIGITS):
+        digits = "".join(pick(rng, script.digits) for _ in range(rng.integers(1, 8)))
         cut = int(rng.integers(len(digits)))
-        mark = pick(rng, ".,..,-/:") if cut else pick(rng, ["", "", "", "$", "#", "+", "("])
+        if script.joined:  # such fonts may lack the other signs
+            return digits[:cut] + pick(rng, ["", ".", ","]) * bool(cut) + digits[cut:]
+        mark = pick(rng, ".,..,-/:") if cut else pick(rng, ["", "", "", *"$#+(-@*&“["])
         return digits[:cut] + mark + digits[cut:]
     word = "".join(
         pick(rng, script.letters) for _ in range(rng.integers(1, 6 if script.joined else 10))
@@ -104,7 +133,7 @@ def random_word(rng: Generator, script: Script) -> str:
     if script.joined:
         return word
     word = word.upper() if rng.random() < 0.08 else word.lower() if rng.random() < 0.7 else word
-    return word + (pick(rng, "....,,,,;:)?%") if rng.random() < 0.25 else "")
+    return word + (pick(rng, ".....,,,,;::)??!%’”_") if rng.random() < 0.25 else "")
 
 
 def typing_fonts() -> list[Path]:

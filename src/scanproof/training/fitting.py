@@ -79,9 +79,10 @@ def fit(
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = descent.learning_rate * share
             optimiser.step()
-        losses.append(loss.item())
+        losses.append(loss.detach())  # reading it at once would make a GPU wait
         if step % _CHECKPOINT_STEPS == 0 or step == steps:
-            log.info("%s: step %d of %d, loss %.4f", checkpoint.stem, step, steps, np.mean(losses))
+            mean = torch.stack(losses).mean().item()
+            log.info("%s: step %d of %d, loss %.4f", checkpoint.stem, step, steps, mean)
             losses.clear()
             torch.save({"model": model.state_dict(), "step": step}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)

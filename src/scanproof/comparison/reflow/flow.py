@@ -1,14 +1,16 @@
 """A page's words in reading order, and where each was found on the scan."""
 
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 
 import cv2
 import numpy as np
 
-from scanproof.layout.segmentation import Layout
-from scanproof.pixels import Grey, Rect
+from scanproof.layout.segmentation import Layout, Line
+from scanproof.pixels import Array, Grey, Mask, Rect
 
 Shift = tuple[int, int]
 STILL: Shift = (0, 0)
@@ -17,6 +19,7 @@ STILL: Shift = (0, 0)
 @dataclass(eq=False)
 class Word:
     box: Rect  # on its own page, as high as its line
+    inked: Rect  # and no higher than its own letters
     line: int
     column: Rect  # around the lines that it may wrap to
     paragraph: int
@@ -32,6 +35,8 @@ class Word:
 class Flow:
     image: Grey
     layout: Layout
+    stand_in: Mask
+    beginnings: Sequence[Rect] = ()  # the first letter of each word, if the page has a text layer
     page_offset: int = 0  # -1 and 1 for the pages before and after, whose text may have spilled
     words: list[Word] = field(init=False)
     block_shifts: dict[int, Shift] = field(default_factory=dict)  # paragraphs that slid whole
@@ -42,18 +47,33 @@ class Flow:
         for paragraph, block in enumerate(self.layout.paragraphs):
             for passage in block.passages:
                 column = Rect.around(line.box for line in passage)
-                for number, line in zip(numbers, passage, strict=False):
+                for line, number in zip(passage, numbers, strict=False):
                     self.words += [
                         Word(
                             box._replace(top=line.box.top, bottom=line.box.bottom),
+                            box,
                             number,
                             column,
                             paragraph,
                             is_spaced=2 * len(line.characters) < len(line.words)
                             and box not in line.characters,
                         )
-                        for box in (line.words if self._is_text(line.box) else ())
+                        for box in (self._words_of(line) if self._is_text(line.box) else ())
                     ]
+
+    def _words_of(self, line: Line) -> Iterator[Rect]:
+        """An f can reach across a space, which then parts two words in the text layer only."""
+        lefts, middles = self._beginnings
+        is_level = abs(middles - line.box.centre[1]) < line.box.height / 2
+        cuts = [] if line.characters else sorted(lefts[is_level].astype(int).tolist())
+        for word in line.words:
+            inside = cuts[bisect(cuts, word.left + 4) : bisect(cuts, word.right - 4)]
+            for left, right in pairwise([word.left, *inside, word.right]):
+                yield word._replace(left=left, right=right)
+
+    @cached_property
+    def _beginnings(self) -> Array:
+        return np.array([(box.left, box.centre[1]) for box in self.beginnings]).reshape(-1, 2).T
 
     def _is_text(self, box: Rect) -> bool:
         """Parts of a picture can line up like letters, but they do not stand on even paper."""
@@ -64,8 +84,8 @@ class Flow:
         return bool(lighter - darker < 25) or box.width > 8 * box.height
 
     @cached_property
-    def soft(self) -> Grey:
-        return softened(self.image)
+    def strokes(self) -> Grey:
+        return strokes_of(self.image)
 
     @cached_property
     def lines(self) -> dict[int, list[Word]]:
@@ -75,9 +95,10 @@ class Flow:
         return lines
 
 
-def softened(image: Grey) -> Grey:
-    """Blurred until heavy and light print of one word look alike."""
-    return cv2.GaussianBlur(image, (5, 5), 1.1)
+def strokes_of(image: Grey) -> Grey:
+    """Blurred until heavy and light print look alike, and without the band that all words have."""
+    soft = cv2.GaussianBlur(image, (5, 5), 1.1)
+    return cv2.addWeighted(soft, 0.7, cv2.blur(soft, (15, 1)), -0.6, 115)
 
 
 def are_close(first: Shift, second: Shift, tolerance_px: int = 3) -> bool:

@@ -1,29 +1,29 @@
 """Drawing the original again with its words where the scan has them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import cv2
 import numpy as np
 
-from scanproof.comparison.coverage import CUT_OFF
-from scanproof.comparison.differences import Difference, in_cells
-from scanproof.comparison.observation import Observation
-from scanproof.comparison.overlay import Overlay
-from scanproof.comparison.print_changes import POSSIBLE
 from scanproof.comparison.reflow.flow import STILL, Flow, Shift, Word, are_close
 from scanproof.comparison.reflow.order import forget_chance_finds, moved_runs, runs_of
 from scanproof.comparison.reflow.search import Search
+from scanproof.difference.coverage import CUT_OFF
+from scanproof.difference.differences import Difference, in_cells
+from scanproof.layout.glyphs import components
 from scanproof.layout.ink import background, paper_level, square
 from scanproof.layout.segmentation import rules_in
-from scanproof.networks.pair_format import Evidence
-from scanproof.pixels import Grey, Rect
+from scanproof.pixels import Grey, Mask, Rect
+from scanproof.registration.overlay import Overlay
 from scanproof.verdicts import Kind
 
-Neighbours = Callable[[], list[Flow]]  # called only if needed, since their layout takes time
+Neighbours = Mapping[int, Callable[[], Flow]]  # by page offset; their layout takes time
 _SOFT_EDGE_PX = 2
+_PALE = 90  # grey
 _LEAST_DISPLACED_PX = 35  # of words; less is an edit that happens to fit elsewhere
+_NARROWEST_CHARACTER = 0.25  # of a letter's height; a full stop takes about 0.4
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,21 @@ class Resetting:
     own: Flow
     neighbours: list[Flow]
     has_flowed: bool  # otherwise words are only absent
+    unsettled: list[Rect]  # where rules and shading cannot be foreseen, since rows moved
+
+    @property
+    def respaced(self) -> Iterator[Rect]:
+        """Pairs of words whose gap changed, and not as those around it did."""
+        for run in runs_of(self.own):
+            pairs = list(pairwise(run.words))
+            changes = np.array(
+                [b.place.left - b.box.left - a.place.left + a.box.left for a, b in pairs]
+            )
+            for index, (a, b) in enumerate(pairs):
+                others = np.delete(changes, index)[max(index - 2, 0) : index + 2]
+                usual = np.median(others) if len(others) > 1 else 0  # justified text stretches
+                if abs(changes[index] - usual) > _NARROWEST_CHARACTER * self.own.layout.letter_px:
+                    yield Rect.around([a.place, b.place])
 
     @property
     def absent(self) -> list[Difference]:
@@ -71,98 +86,70 @@ class Resetting:
         flow, word = min(found, key=distance)
         is_between_words = word.place.within(box).area < 0.3 * min(word.place.area, box.area)
         if is_insertion and is_between_words and distance((flow, word)) < 3 * word.box.height:
-            edge = word.box.right if word.place.centre[0] < box.centre[0] else word.box.left - 6
+            is_after = word.place.centre[0] < box.centre[0]
+            following = flow.words[flow.words.index(word) + 1 :][:1]
+            is_apart = box.left - word.place.right > 0.1 * word.box.height
+            # A line may break after a sign, which still belongs to the figure that follows it.
+            if is_after and is_apart and box.width < word.box.height and following:
+                word, is_after = following[0], False
+            edge = word.box.right if is_after else word.box.left - 6
             return flow.page_offset, word.box._replace(left=edge, right=edge + 6)
         across, down = word.shift or STILL
         return flow.page_offset, box.shifted(-across, -down)
 
 
-def set_again(seen: Observation, neighbours: Neighbours | None) -> Resetting | None:
+def set_again(pair: Overlay, own: Flow, neighbours: Neighbours) -> Resetting | None:
     """None if the differences are not explained by anything having been displaced."""
-    first = _attempt(seen, neighbours, spill_first=False)
-    if not (first and first.neighbours and first.moved):
-        return first
-    # Contracts repeat themselves: text that left this page may be the same as text that came.
-    second = _attempt(seen, neighbours, spill_first=True) or first
-    return min(first, second, key=lambda attempt: sum(d.box.width for d in attempt.moved))
-
-
-def _attempt(
-    seen: Observation, neighbours: Neighbours | None, *, spill_first: bool
-) -> Resetting | None:
-    own = Flow(seen.pair.original, seen.layout)
-    search = Search(seen.pair.scan, seen.layout.letter_px)
-    _keep_what_is_in_place(seen, own, search)
-    search.align_paragraphs(own)
-    others = neighbours() if neighbours and spill_first else []
+    search = Search(pair.scan, own.layout.letter_px)
+    search.keep_in_place(own)
+    search.follow(own)
+    others = [flow() for side, flow in neighbours.items() if search.has_spilled_words(own, side)]
     for flow in others:
-        search.align_words(flow, near_the_break=True)
-    search.align_words(own)
-    if neighbours and not others and not search.ink.is_used_up():
-        others = neighbours()
+        search.follow(flow)
+    search.follow(own, in_any_order=True)
     for flow in others:
-        search.align_words(flow)
         forget_chance_finds(flow, own)
-        if not any(_differs(seen, word.place) for word in flow.words if word.shift):
-            for word in flow.words:  # such as a dark border that both pages have
-                word.shift = None
-    displaced = [w.box.width for w in own.words if w.shift and not are_close(w.shift, STILL, 1)]
+    displaced = [w.box.width for w in own.words if w.shift and not are_close(w.shift, STILL, 2)]
     has_flowed = sum(displaced) >= _LEAST_DISPLACED_PX
     has_flowed |= any(word.shift for flow in others for word in flow.words)
     if has_flowed:
-        search.align_graphics(own)
-    _settle_the_rest(seen, own, search)
+        search.follow_graphics(own)
+    _settle_the_rest(pair, own, search)
     may_have_spilled = neighbours and any(word.shift is None for word in own.words)
     if not (has_flowed or may_have_spilled):
         return None
-    return Resetting(_drawn(seen.pair, own, others), own, others, has_flowed)
+    shifts, unsettled = _paragraph_shifts(own, others)
+    return Resetting(
+        _drawn(pair, own, others, shifts, unsettled), own, others, has_flowed, unsettled
+    )
 
 
-def _differs(seen: Observation, box: Rect) -> bool:
-    return any(seen.at(e, box).max(initial=0) > POSSIBLE for e in (Evidence.DIFFERS, Evidence.PEN))
-
-
-def _keep_what_is_in_place(seen: Observation, flow: Flow, search: Search) -> None:
-    def place_of(word: Word) -> Shift | None:
-        if not _differs(seen, word.box) and _is_on_sheet(seen.pair, word.box):
-            return STILL
-        match = search.near(flow, word, STILL)
-        if search.is_same(word, match):
-            return match.shift
-        # It may only be written over. One dense character covers another by chance, though.
-        may_be_marked = word.is_spaced or seen.at(Evidence.PEN, word.box).max(initial=0) > POSSIBLE
-        return STILL if may_be_marked and seen.still_has(word.box) else None
-
-    for line in flow.lines.values():
-        shifts = [place_of(word) for word in line]
-        for index, (word, shift) in enumerate(zip(line, shifts, strict=True)):
-            # In a line that moved, a short word may come to lie on its like by chance.
-            around = shifts[max(index - 2, 0) : index + 3]
-            is_long = word.box.width > 5 * word.box.height
-            if shift and (is_long or around.count(None) < len(around) / 2):
-                search.ink.claim(word, shift)
-
-
-def _settle_the_rest(seen: Observation, flow: Flow, search: Search) -> None:
-    """A word that was not recognised is still in its place if something else is there now."""
+def _settle_the_rest(pair: Overlay, flow: Flow, search: Search) -> None:
+    """A word that was not recognised is still in its place if nothing else has taken that."""
     for _, passage in groupby(flow.words, lambda word: word.column):
         words = list(passage)
         found = [word.shift for word in words]
         for index in (index for index, shift in enumerate(found) if shift is None):
+            word = words[index]
             before, after = (
                 next(filter(None, side), None) for side in (found[index::-1], found[index:])
             )
-            shift = before or after or flow.block_shifts.get(words[0].paragraph, STILL)
-            place = words[index].box.shifted(*shift)
+            shift = before or after or _shift_around(flow, word)
+            place = word.box.shifted(*shift)
             if before and after:
                 is_there = are_close(before, after)
             else:
-                is_faded = seen.at(Evidence.ILLEGIBLE, place).max(initial=0) > 0.5
-                is_there = _is_on_sheet(seen.pair, place) and (
-                    is_faded or search.ink.has_ink(place)
-                )
-            if is_there and search.ink.is_unclaimed(place):
-                words[index].shift = shift
+                is_pale = flow.image[word.inked.window].min() > _PALE  # a scanner may drop it
+                is_there = _is_on_sheet(pair, place) and (is_pale or search.has_ink(place))
+            if is_there and search.is_unclaimed(place):
+                word.shift = shift
+
+
+def _shift_around(flow: Flow, word: Word) -> Shift:
+    """That of the nearest line above or beside it that was found, if that only slid."""
+    found = (line[0] for line in flow.lines.values() if line[0].shift and abs(line[0].shift[0]) < 6)
+    nearest = min(found, key=lambda other: abs(other.box.top - word.box.top), default=None)
+    return (nearest and nearest.shift) or STILL
 
 
 def _is_on_sheet(pair: Overlay, box: Rect) -> bool:
@@ -179,52 +166,61 @@ def _gap(word: Word, before: Word | None, after: Word | None) -> Rect:
     return word.box
 
 
-def _drawn(pair: Overlay, own: Flow, neighbours: list[Flow]) -> Overlay:
+def _drawn(
+    pair: Overlay,
+    own: Flow,
+    neighbours: list[Flow],
+    shifts: dict[int, Shift],
+    unsettled: list[Rect],
+) -> Overlay:
     paper = int(np.percentile(own.image[::8, ::8], 90))
     behind = background(own.image)
-    shifts, uneven = _paragraph_shifts(own)
     bare = own.image.copy()
-    for word in own.words:
-        if word.shift != STILL or word.paragraph in shifts:
-            window = word.box.grown(_SOFT_EDGE_PX).window
-            bare[window] = behind[window]
-    page, scan = bare.copy(), pair.scan.copy()
+    moved = [word for word in own.words if word.shift != STILL or word.paragraph in shifts]
+    for word in moved:
+        window = word.inked.grown(_SOFT_EDGE_PX).window
+        bare[window] = behind[window]
+    page, scan, stand_in = bare.copy(), pair.scan.copy(), pair.stand_in.copy()
     blocks = {number: own.layout.paragraphs[number].box.grown(3) for number in shifts}
     for box in blocks.values():
         page[box.window] = paper
     for number, box in blocks.items():
         _paste(page, bare, box, shifts[number], cv2.min)
     for flow in (own, *neighbours):
-        for word in flow.words:
+        for word in moved if flow is own else flow.words:
             if word.shift:
-                box = word.box.grown(_SOFT_EDGE_PX)
+                box = word.inked.grown(_SOFT_EDGE_PX)
                 is_light = flow is own and behind[box.window].mean() < 128
                 _paste(page, flow.image, box, word.shift, cv2.max if is_light else cv2.min)
-    for box in uneven:
+                stand_in[word.place.grown(8).window] = flow.stand_in[word.inked.window].any()
+    lettering = np.zeros_like(stand_in)
+    for word in (word for flow in (own, *neighbours) for word in flow.words if word.shift):
+        place = word.inked.shifted(*(word.shift or STILL))
+        lettering[place.grown(_SOFT_EDGE_PX).window] = True  # a line there is a serif or a strike
+    for box in unsettled:
         for image in (page, scan):
-            _wipe_rules(image, box, own.layout.letter_px)
-    return replace(pair, original=page, scan=scan)
+            _wipe_rules(image[box.window], lettering[box.window], own.layout.letter_px)
+    return replace(pair, original=page, scan=scan, stand_in=stand_in, unlit=(page, pair.unlit[1]))
 
 
-def _paragraph_shifts(flow: Flow) -> tuple[dict[int, Shift], list[Rect]]:
+def _paragraph_shifts(flow: Flow, neighbours: list[Flow]) -> tuple[dict[int, Shift], list[Rect]]:
     """How each paragraph's rules and shading moved, and where rules cannot be foreseen."""
-    shifts, uneven = (
-        {n: shift for n, shift in flow.block_shifts.items() if not are_close(shift, STILL, 1)},
-        [],
-    )
+    shifts = {n: shift for n, shift in flow.block_shifts.items() if not are_close(shift, STILL, 1)}
     runs = runs_of(flow)
     for number, paragraph in enumerate(flow.layout.paragraphs):
         own = [run for run in runs if run.words[0].paragraph == number]
-        if not own or not any(paragraph.box.overlaps(box) for box in flow.layout.graphics):
-            continue
-        downs = [run.place.top - run.origin.top for run in own]
-        down = int(np.median(downs))
-        if number not in shifts and abs(down) > 2:
-            shifts[number] = (0, down)
-        if np.ptp(downs) > 4:  # a row grew, or an underlined phrase wrapped
-            reach = [paragraph.box.shifted(0, min(downs)), paragraph.box.shifted(0, max(downs))]
-            uneven.append(Rect.around([paragraph.box, *reach]).grown(8))
-    return shifts, uneven
+        if own and any(paragraph.box.overlaps(box) for box in flow.layout.graphics):
+            down = int(np.median([run.place.top - run.origin.top for run in own]))
+            shifts |= {number: (0, down)} if abs(down) > 2 else {}
+    moved = [b for run in runs if not are_close(run.shift, STILL) for b in (run.origin, run.place)]
+    moved += [run.place for other in neighbours for run in runs_of(other)]
+    moved += [word.box for word in flow.words if moved and word.shift is None]
+    # A cell's rules stand a few lines from its text at most.
+    reach = round(6 * flow.layout.letter_px)
+    rows = np.zeros((len(flow.image), 1), bool)
+    for box in moved:
+        rows[max(box.top - reach, 0) : box.bottom + reach] = True
+    return shifts, [band._replace(right=flow.image.shape[1]) for band in components(rows)]
 
 
 def _paste(
@@ -236,9 +232,7 @@ def _paste(
         page[place.window] = blend(page[place.window], picture)
 
 
-def _wipe_rules(image: Grey, box: Rect, letter_px: float) -> None:
-    area = image[box.window]
-    if area.size:
-        paper = paper_level(area, 13)
-        rules = rules_in((cv2.subtract(paper, area) > 60).view(np.uint8), letter_px)
-        np.copyto(area, paper, where=cv2.dilate(rules, square(5)) > 0)
+def _wipe_rules(area: Grey, spared: Mask, letter_px: float) -> None:
+    paper = paper_level(area, 13)
+    rules = rules_in((cv2.subtract(paper, area) > 12).view(np.uint8), letter_px)
+    np.copyto(area, paper, where=(cv2.dilate(rules, square(3)) > 0) & ~spared)

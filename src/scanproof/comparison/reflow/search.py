@@ -1,200 +1,175 @@
-"""Finding displaced words on the scan: whole paragraphs first, then phrases, then their neighbours.
+"""Finding where each word of the original stands on the scan.
 
-Only the clean original is cut into words. They are sought on the scan as pictures, so broken or
-touching letters there do not matter.
+Words that kept their place are settled first. The scan's other words are lined up with the rest
+by their pictures, and any that the scan breaks or joins differently are then sought beside their
+neighbours. Finding a word vouches for nothing: it is judged where it was found.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
-from enum import Enum
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby, pairwise
 
-from scanproof.comparison.reflow.flow import STILL, Flow, Shift, Word
-from scanproof.comparison.reflow.free_ink import NO_MATCH, TIE, FreeInk, Match
+import cv2
+import numpy as np
+
+from scanproof.comparison.reflow import word_matching
+from scanproof.comparison.reflow.flow import STILL, Flow, Shift, Word, strokes_of
+from scanproof.comparison.reflow.misplacement import Likeness
+from scanproof.layout.segmentation import segment
 from scanproof.pixels import Grey, Rect
 
-# Correlations. A word with one changed letter is still `_ALIKE`, and is judged later.
-_SAME, _ALIKE = 0.88, 0.76
-_PHRASE_LETTERS = 7  # a phrase this many letter heights wide is seldom on a page twice
-_MOST_MISSES = 40  # page-wide searches that may fail before the rest is taken to be other text
+# Correlations. A word with one changed letter still reaches the first two.
+_IN_PLACE, _ALIKE, _SAME, _EXACT = 0.6, 0.65, 0.8, 0.88
+_PHRASE_LETTERS = 6  # a run of words this many letter heights wide is no coincidence
 _RUNNING_LINES = 4  # from either end of a page: the header or footer, and one line of text
-
-
-class _Reach(Enum):
-    """How a word's neighbour is looked for. Each is tried for the whole page before the next."""
-
-    NEXT = 0  # the same word, right there
-    RESUMED = 1  # the same word after some that were inserted or removed, and then the next too
-    PAST_AN_EDIT = 2  # the same without the next
-    EDITED = 3  # a word much like it, right there
-
-
-_FAR = (_Reach.RESUMED, _Reach.PAST_AN_EDIT)
+_MOST_PASSES = 4  # each finds text that stands out of the order of the one before
 
 
 class Search:
     def __init__(self, scan: Grey, letter_px: float) -> None:
-        self._letter = round(letter_px)
-        self.ink = FreeInk(scan, self._letter)
-        self._last_shift = STILL
+        self._scan, self._strokes, self._letter = scan, strokes_of(scan), round(letter_px)
+        self._phrase_px = _PHRASE_LETTERS * letter_px
+        self._claimed = np.zeros(scan.shape, bool)
 
-    def near(self, flow: Flow, word: Word, shift: Shift) -> Match:
-        return self.ink.best_in(flow, word.box.grown(1), word.box.shifted(*shift).grown(4))
+    @cached_property
+    def _own(self) -> Flow:
+        return Flow(self._scan, segment(self._scan), np.zeros_like(self._claimed))
 
-    def is_same(self, word: Word, match: Match) -> bool:
-        place = word.box.shifted(*match.shift)
-        return match.score > _SAME and (not word.is_spaced or self.ink.stands_alone(place))
+    def claim(self, word: Word, shift: Shift) -> None:
+        word.shift = shift
+        self._claimed[word.inked.shifted(*shift).window] = True
 
-    def align_paragraphs(self, flow: Flow) -> None:
-        """The paper's paragraph alignment: each is moved as one piece to where it is found."""
-        for number, paragraph in enumerate(flow.layout.paragraphs):
-            words = [word for word in flow.words if word.paragraph == number]
-            lost = [word for word in words if word.shift is None]
-            if len(lost) <= len(words) / 2 or paragraph.box.width < 4 * self._letter:
-                continue
-            box = paragraph.box.grown(2)
-            whole = self.ink.best_in(flow, box, box.shifted(*self._last_shift).grown(6))
-            if whole.score < _SAME:
-                whole = self.ink.best_anywhere(flow, box, self._last_shift)
-            found = [(w, self.near(flow, w, whole.shift)) for w in lost if whole.score > 0.6]
-            same = [(word, match) for word, match in found if self.is_same(word, match)]
-            if len(same) >= 0.7 * len(lost):
-                flow.block_shifts[number] = whole.shift
-                for word, match in same:
-                    self._claim(word, match)
+    def is_unclaimed(self, place: Rect) -> bool:
+        return bool(np.count_nonzero(self._claimed[place.window]) < 0.2 * place.area)
 
-    def align_graphics(self, flow: Flow) -> None:
-        """Paragraphs without words, such as a rule, go with the text next to them if they fit."""
-        found = [word for word in flow.words if word.shift]
-        for number, paragraph in enumerate(flow.layout.paragraphs):
-            if paragraph.lines:
-                continue
-            box = paragraph.box.grown(3)
-            nearest = sorted(found, key=lambda word: abs(word.box.centre[1] - box.centre[1]))
-            downs = {0, *(word.place.top - word.box.top for word in nearest[:40])}
-            match = max(self.ink.best_in(flow, box, box.shifted(0, y).grown(6)) for y in downs)
-            if match.score < _ALIKE and min(box.width, box.height) > 2 * self._letter:
-                match = self.ink.best_anywhere(flow, box, self._last_shift)
-            if match.score > _ALIKE:
-                flow.block_shifts[number] = match.shift
+    def has_ink(self, place: Rect) -> bool:
+        seen = self._strokes[place.window]
+        return bool(seen.size and np.ptp(seen) > 20)
 
-    def align_words(self, flow: Flow, *, near_the_break: bool = False) -> None:
-        self._extend_all(flow, _Reach.NEXT)
-        self._extend_all(flow, _Reach.RESUMED)
-        misses = 0
-        for phrase in self._phrases(flow, _RUNNING_LINES if near_the_break else None):
-            if misses > _MOST_MISSES or self.ink.is_used_up():
-                break
-            box = Rect.around(word.box for word in phrase).grown(2, 1)
-            whole = self.ink.best_anywhere(flow, box, self._last_shift)
-            found = [self.near(flow, word, whole.shift) for word in phrase]
-            if not all(map(self.is_same, phrase, found)):
-                misses += 1
-                continue
-            for word, match in zip(phrase, found, strict=True):
-                self._claim(word, match)
-            for end, direction in ((phrase[-1], 1), (phrase[0], -1)):
-                self._extend(flow, flow.words.index(end), direction, _Reach.NEXT)
-        self._extend_all(flow, _Reach.PAST_AN_EDIT)
-        self._extend_all(flow, _Reach.EDITED)
+    def has_spilled_words(self, flow: Flow, side: int) -> bool:
+        """Spare words begin a column (-1) or end one (1), where another page's text would stand."""
+        spare, top = set(self._spare()), min((word.box.top for word in flow.words), default=0)
+        found = np.array([word.box for word in self._own.words if word not in spare]).reshape(-1, 4)
 
-    def _claim(self, word: Word, match: Match) -> None:
-        self._last_shift = match.shift
-        self.ink.claim(word, match.shift)
+        def lines_beyond(box: Rect) -> int:
+            is_beyond = side * (found[:, 1] - box.top) > box.height
+            in_column = (found[:, 0] < box.right + 4 * self._letter) & (found[:, 2] > box.left)
+            return len(set(found[is_beyond & in_column, 1].tolist()))
 
-    def _phrases(self, flow: Flow, most_lines: int | None) -> Iterator[list[Word]]:
-        """Runs of words still to be found, from the end of the page that borders on this one."""
-        lines = list(flow.lines.values())[:: flow.page_offset or 1]
-        for number, line in enumerate(lines[:most_lines]):
-            phrase: list[Word] = []
-            for word in line:
-                phrase = [] if word.shift else [*phrase, word]
-                width = word.box.right - phrase[0].box.left if phrase else 0
-                is_whole_line = len(phrase) == len(line) and word.box.height >= 0.6 * self._letter
-                if width >= _PHRASE_LETTERS * self._letter or is_whole_line:
-                    yield phrase
-                    phrase = []
-            end = line[-1 if flow.page_offset < 0 else 0]
-            if flow.page_offset and not end.shift and number < _RUNNING_LINES:
-                yield [end]  # one word may cross the break alone
-
-    def _extend_all(self, flow: Flow, reach: _Reach) -> None:
-        for direction in (1, -1):  # forwards is surer, since lines begin at a known place
-            for index in [index for index, word in enumerate(flow.words) if word.shift][
-                ::direction
-            ]:
-                self._extend(flow, index, direction, reach)
-
-    def _extend(self, flow: Flow, start: int, direction: int, reach: _Reach) -> None:
-        """Follow the text from a word that was found, for as long as it goes on."""
-        anchor, index, skipped = flow.words[start], start + direction, 0
-        while 0 <= index < len(flow.words) and not (word := flow.words[index]).shift:
-            index += direction
-            is_past_an_edit = skipped > 0
-            match = self._next_to(flow, word, anchor, direction, _Reach.NEXT)
-            if match is NO_MATCH and reach is not _Reach.NEXT:
-                match = self._next_to(flow, word, anchor, direction, reach)
-                is_past_an_edit = True
-            if reach is _Reach.RESUMED and is_past_an_edit and match is not NO_MATCH:
-                goes_on = self._goes_on(flow, index, replace(word, shift=match.shift), direction)
-                match = match if goes_on else NO_MATCH
-            if match is not NO_MATCH:
-                self._claim(word, match)
-                anchor, skipped = word, 0
-            elif (skipped := skipped + 1) > (3 if reach in _FAR else 0):
-                break
-
-    def _goes_on(self, flow: Flow, index: int, anchor: Word, direction: int) -> bool:
-        """A common word is found by chance, but hardly with its neighbour."""
-        if not 0 <= index < len(flow.words) or flow.words[index].shift:
-            return False
-        return (
-            self._next_to(flow, flow.words[index], anchor, direction, _Reach.NEXT) is not NO_MATCH
+        ends = (line[-(side > 0)] for line in self._own.lines.values())
+        return any(
+            lines_beyond(word.box) < _RUNNING_LINES
+            for word in ends
+            if word in spare
+            and word.box.top > top - self._letter
+            and word.box.height > self._letter / 2
         )
 
-    def _next_to(
-        self, flow: Flow, word: Word, anchor: Word, direction: int, reach: _Reach
-    ) -> Match:
-        box = word.box.grown(3 if word.is_spaced else 1, 1)
-        best = NO_MATCH
-        for area in self._areas(word, anchor, direction, reach):  # the likeliest first
-            match = self.ink.best_in(flow, box, area)
-            fits = match.score > _ALIKE if reach is _Reach.EDITED else self.is_same(word, match)
-            if fits and match.score > best.score + TIE:
-                best = match
-            if best.score > 1 - 1.5 * TIE:
-                break
-        return best
+    def keep_in_place(self, flow: Flow) -> None:
+        scores = Likeness(flow.image, self._scan).of([word.box.grown(2) for word in flow.words])[0]
+        fits = dict(zip(flow.words, scores.tolist(), strict=True))
+        for line in flow.lines.values():
+            for is_there, words in groupby(line, lambda word: fits[word] > _IN_PLACE):
+                # In a line that moved, a word or two may come to lie on their like by chance.
+                run = list(words)
+                is_a_phrase = len(run) > 2 and run[-1].box.right - run[0].box.left > self._phrase_px
+                for word in run if is_there and (is_a_phrase or run == line) else ():
+                    is_at_a_break = word in (run[0], run[-1]) and word not in (line[0], line[-1])
+                    # It may have slid by a few pixels, or be the first that is another word.
+                    if fits[word] > _EXACT or not (
+                        self._try(flow, word, word.inked.grown(4, 1), _SAME) or is_at_a_break
+                    ):
+                        self.claim(word, STILL)
 
-    def _areas(self, word: Word, anchor: Word, direction: int, reach: _Reach) -> Iterator[Rect]:
-        """Where it would be if it kept its distance, stayed beside `anchor`, or wrapped."""
-        letter, at = self._letter, anchor.place
-        yield word.box.shifted(*(anchor.shift or STILL)).grown(letter // 2, 4)
-        if word.column != anchor.column:
+    def follow(self, flow: Flow, *, in_any_order: bool = False) -> None:
+        self._extend(flow, _EXACT)
+        for _ in range(_MOST_PASSES if in_any_order else 1):
+            lost = sum(word.shift is None for word in flow.words)
+            self._line_up(flow)
+            self._extend(flow, _SAME)
+            if lost == sum(word.shift is None for word in flow.words):
+                break
+        if in_any_order or flow.page_offset:
+            self._extend(flow, _ALIKE)
+
+    def follow_graphics(self, flow: Flow) -> None:
+        """Paragraphs without words, such as a picture, go with the text near them if they fit."""
+        found = [word for word in flow.words if word.shift]
+        worded = {word.paragraph for word in flow.words}
+        for number, paragraph in enumerate(flow.layout.paragraphs):
+            if number not in worded:
+                box = paragraph.box.grown(3)
+                nearest = sorted(found, key=lambda word: abs(word.box.centre[1] - box.centre[1]))
+                downs = {0, *((word.place.top - word.box.top) // 4 * 4 for word in nearest[:40])}
+                areas = [box.shifted(0, down).grown(8) for down in downs]
+                score, shift = max(self._best_in(flow, box, area) for area in areas)
+                if score > _ALIKE:
+                    flow.block_shifts[number] = shift
+
+    def _spare(self) -> list[Word]:
+        return [word for word in self._own.words if self.is_unclaimed(word.inked)]
+
+    def _line_up(self, flow: Flow) -> None:
+        lost = [index for index, word in enumerate(flow.words) if word.shift is None]
+        if not lost or not (spare := self._spare()):
             return
-        is_far = reach in _FAR
-        length = word.box.width + letter * (14 if is_far else 2 if word.is_spaced else 1) + 6
-        if direction > 0:
-            beside = Rect(at.right - 6, at.top, at.right + length, at.bottom)
-        else:
-            beside = Rect(at.left - length, at.top, at.left + 6, at.bottom)
-        yield beside.grown(0, letter // 2 + 2)
-        rest = at._replace(left=at.right + letter, right=at.right + 3 * letter).grown(0, -3)
-        if (
-            direction > 0
-            and not is_far
-            and self.ink.has_ink(rest)
-            and rest.right < anchor.column.right
-        ):
-            return  # the line goes on, so nothing wrapped here
-        column = anchor.column
-        has_crossed = not column.left - letter <= at.centre[0] <= column.right + 4 * letter
-        if has_crossed:  # into another column
-            column = Rect(at.left - column.width, 0, at.right + column.width, 0)
-        top = at.top + direction * at.height
-        line = Rect(column.left, top, column.right, top + at.height).grown(letter, letter + 4)
-        if direction > 0 and not has_crossed:
-            yield line._replace(right=line.left + length + 2 * letter)
-        elif direction < 0 and (end := self.ink.right_end(line.grown(3 * letter, -letter - 4))):
-            yield line._replace(left=end - length, right=end + letter)
-        if is_far or has_crossed:
-            yield line.grown(3 * letter, 0)
+        if flow.page_offset:  # only the end that borders on this page can have spilled
+            most = 2 * len(spare) + 12 * _RUNNING_LINES
+            lost = lost[-most:] if flow.page_offset < 0 else lost[:most]
+        own, other = [flow.words[index].inked for index in lost], [word.inked for word in spare]
+        scores = word_matching.likeness(flow.strokes, own, self._strokes, other)
+        # Of passages that are alike, the one nearest to the page break is the one that spilled.
+        scores *= 1 - 0.2 * flow.page_offset * np.linspace(-0.5, 0.5, len(own))[:, None]
+        for run in word_matching.common_runs(scores):
+            is_a_phrase = sum(own[a].width for a, _ in run) > self._phrase_px
+            for a, b in run:
+                word = flow.words[lost[a]]
+                if is_a_phrase or _is_expected(flow, lost[a], other[b]):
+                    self._try(flow, word, other[b].grown(4), _ALIKE if is_a_phrase else _SAME)
+
+    def _extend(self, flow: Flow, least: float) -> None:
+        for way in (1, -1):
+            for anchor, word in pairwise(flow.words[::way]):
+                if anchor.shift and not word.shift and word.column == anchor.column:
+                    any(self._try(flow, word, at, least) for at in self._beside(anchor, word, way))
+
+    def _beside(self, anchor: Word, word: Word, way: int) -> Iterator[Rect]:
+        """Where it would be if it kept its distance, and if its line was joined or stretched."""
+        kept = word.inked.shifted(*(anchor.shift or STILL))
+        if word.line == anchor.line:
+            yield kept.grown(self._letter if word.is_spaced else self._letter // 3, 3)
+        at, length = anchor.place, word.box.width + self._letter * (2 if word.is_spaced else 1)
+        left, right = (
+            (at.right - 4, at.right + length) if way > 0 else (at.left - length, at.left + 4)
+        )
+        yield at._replace(left=left, right=right).grown(0, self._letter // 2)
+
+    def _try(self, flow: Flow, word: Word, area: Rect, least: float) -> bool:
+        score, shift = self._best_in(flow, word.inked.grown(2), area.grown(2))
+        least = least if word.box.width > 2.5 * self._letter else max(least, _SAME)
+        if is_found := score > least and self.is_unclaimed(word.inked.shifted(*shift)):
+            self.claim(word, shift)
+        return is_found
+
+    def _best_in(self, flow: Flow, box: Rect, area: Rect) -> tuple[float, Shift]:
+        box, area = box.within(Rect.of(flow.image)), area.within(Rect.of(self._strokes))
+        if area.width < box.width or area.height < box.height or not box.area:
+            return 0, STILL
+        picture, seen = flow.strokes[box.window], self._strokes[area.window]
+        _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(seen, picture, cv2.TM_CCOEFF_NORMED))
+        # Correlation ignores contrast, so it would take the ghost of a word for the word.
+        if np.ptp(seen[y : y + box.height, x : x + box.width]) < 0.2 * np.ptp(picture) + 4:
+            return 0, STILL
+        return score, (area.left + x - box.left, area.top + y - box.top)
+
+
+def _is_expected(flow: Flow, index: int, place: Rect) -> bool:
+    """A short word is taken only if it is a line of its own, or follows on from its neighbours."""
+    word = flow.words[index]
+    if flow.page_offset:
+        lines_to_the_break = abs(word.line - flow.words[-(flow.page_offset < 0)].line)
+        return lines_to_the_break < _RUNNING_LINES
+    if len(flow.lines[word.line]) <= 2:
+        return True
+    neighbours: Sequence[Word] = flow.words[max(index - 2, 0) : index + 3]
+    return any(w.shift and abs(w.place.top - place.top) < 2.5 * word.box.height for w in neighbours)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from scanproof.pixels import Array
 from scanproof.simulation.fields import pick
 from scanproof.simulation.forgeries import Forgery
 from scanproof.simulation.saving import Jpeg, as_delivered, passed_on, saved
@@ -15,6 +14,7 @@ from scanproof.tampering.places import Place, survey
 from scanproof.tampering.weighing import MEASURES, Calibration, measures
 from scanproof.training.forgery.examples import traces_of
 from scanproof.training.forgery.unseen import UnseenPages
+from scanproof.training.logistic import logistic_weights
 from scanproof.verdicts import Kind
 
 SHEETS = 150
@@ -51,7 +51,8 @@ def fitted(pages: Sequence[Surveyed], detectors: Collection[Kind] = tuple(MEASUR
     names = [name for detector in detectors for name in MEASURES[detector]]
     rows = [(measured, truth) for page in pages for _, measured, truth in page.places]
     values = np.array([[*(measured[name] for name in names), 1] for measured, _ in rows])
-    *weights, bias = _logistic(values, np.array([truth for _, truth in rows])).round(4).tolist()
+    truths = np.array([truth for _, truth in rows])
+    *weights, bias = logistic_weights(values, truths, _SHRINKAGE).round(4).tolist()
     model = Calibration(dict(zip(names, weights, strict=True)), bias, 0)
     strongest = [
         max((model.score(measured) for _, measured, _ in page.places), default=0)
@@ -65,14 +66,3 @@ def fitted(pages: Sequence[Surveyed], detectors: Collection[Kind] = tuple(MEASUR
 def write(calibration: Calibration, path: Path) -> Path:
     path.write_text(json.dumps(asdict(calibration), indent=1) + "\n")
     return path
-
-
-def _logistic(values: Array, truth: Array) -> Array:
-    """Newton's method, with a little shrinkage for measures that few places have."""
-    weights = np.zeros(values.shape[1])
-    for _ in range(30):
-        chances = 0.5 + 0.5 * np.tanh(values @ weights / 2)
-        slope = values.T @ (chances - truth) + _SHRINKAGE * weights
-        curvature = values.T * (chances * (1 - chances)) @ values
-        weights -= np.linalg.solve(curvature + _SHRINKAGE * np.eye(len(weights)), slope)
-    return weights

@@ -1,0 +1,63 @@
+"""A PDF page's own words at a place."""
+
+import numpy as np
+
+from scanproof.documents.pdf_content import Character
+from scanproof.documents.words import is_unspaced, joined
+from scanproof.pixels import Rect
+from scanproof.verdicts import Kind
+
+_LONGEST_QUOTE = 120
+_BESIDE_PX = 14  # about a letter
+
+
+class Quoter:
+    """`frame` is where the page lies among the boxes that are asked about."""
+
+    def __init__(self, characters: list[Character], frame: Rect) -> None:
+        shares = np.array([character.box for character in characters]).reshape(-1, 4)
+        edges = shares * ((frame.width, frame.height) * 2) + frame[:2] * 2
+        self._edges = np.hstack([np.floor(edges[:, :2]), np.ceil(edges[:, 2:])]).astype(int)
+        self.characters = list(zip(map(Rect._make, self._edges.tolist()), characters, strict=True))
+
+    @property
+    def beginnings(self) -> list[Rect]:
+        """The leftmost letter of each word, in scripts that have spaces."""
+        boxes: dict[int, Rect] = {}
+        for box, character in self.characters:
+            if not is_unspaced(character.text):
+                boxes[character.word] = min(box, boxes.get(character.word, box))
+        return list(boxes.values())
+
+    def quote(self, box: Rect, kind: Kind) -> str | None:
+        """The words at a box; for an addition, the word that it touches."""
+        if kind in (Kind.MARK, Kind.FILLED):
+            return None
+        found = self._at(box.grown(-2, 0) if kind is Kind.ADDED and box.width > 6 else box, 0.3)
+        if not found and kind is Kind.ADDED:
+            beside = self._touching(box.grown(_BESIDE_PX, 0))
+            gaps = [max(rect.left - box.right, box.left - rect.right) for rect, _ in beside]
+            found = [beside[gaps.index(min(gaps))][1]] if beside else []
+        text = self._words_of(found)
+        return (text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…") or None
+
+    def text_in(self, box: Rect) -> str:
+        return self._words_of(self._at(box, 0))
+
+    def _words_of(self, found: list[Character]) -> str:
+        words = {character.word: "" for character in found}
+        for _, character in self.characters:
+            if character.word in words:
+                words[character.word] += character.text
+        return joined(words.values())
+
+    def _at(self, box: Rect, least_share: float) -> list[Character]:
+        return [
+            character
+            for rect, character in self._touching(box)
+            if rect.within(box).area > least_share * min(rect.area, box.area)
+        ]
+
+    def _touching(self, box: Rect) -> list[tuple[Rect, Character]]:
+        is_there = (self._edges[:, :2] < box[2:]) & (self._edges[:, 2:] > box[:2])
+        return [self.characters[index] for index in np.flatnonzero(is_there.all(axis=1))]

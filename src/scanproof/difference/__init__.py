@@ -1,0 +1,1 @@
+"""What differs between two pages in one frame: regions, witnesses and the judge."""

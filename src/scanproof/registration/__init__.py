@@ -1,0 +1,1 @@
+"""Laying a scan over its original: homography, patches, warp, folds and lighting."""
