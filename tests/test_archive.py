@@ -47,6 +47,12 @@ def test_a_scan_finds_its_own_version_and_names_the_other(filled, issued):
     assert name(filled.verify(scans(DRAFT_PDF)[0])) == "draft.pdf"
 
 
+def test_a_photo_is_held_against_the_twins_of_the_page_that_it_resembles(filled):
+    for pdf, right in ((LEASE_PDF, "lease.pdf"), (DRAFT_PDF, "draft.pdf")):
+        result = filled.verify(captures.photographed(sheet(pdf), rng()))
+        assert (name(result), result.version_count) == (right, 1)
+
+
 def test_a_scan_that_differs_from_every_version_shows_the_closest(filled):
     result = filled.verify(scans(reworded(LEASE, "2031", "2037"))[0])
     assert (result.verdict, name(result)) == ("changed", "lease.pdf")

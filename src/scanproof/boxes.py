@@ -19,6 +19,10 @@ def clipped(box: Fractions) -> Fractions:
     return left, top, right, bottom
 
 
+def grown(box: Fractions, margin: float) -> Fractions:
+    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+
+
 def area(box: Fractions) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
 

@@ -40,10 +40,8 @@ def candidates(folder: Path, page: Page) -> list[Candidate]:
             id_: scores[id_] / best for id_ in sorted(scores, key=lambda id_: -scores[id_])
         }
         leaders = [id_ for id_, strength in strengths.items() if strength >= _RIVAL]
+        # Votes are sparse, and can all go to a draft of the page that the scan shows.
         kin = voting.twins(connection, leaders[0]) if leaders else []
-        # With votes to spare and few twins, each that the scan may show has been confirmed too.
-        if best >= 2 * voting.DECISIVE and len(kin) < voting.CONFIRMED_PAGES:
-            kin = [id_ for id_ in kin if id_ in strengths]
         rivals = list(dict.fromkeys(leaders + kin))
         if len(rivals) > 1:
             page_of = partial(_stored_page, connection, folder, page.source.password)

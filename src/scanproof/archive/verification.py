@@ -8,19 +8,20 @@ from functools import reduce
 from scanproof.archive import database, tables, tasks
 from scanproof.archive.entries import Candidate
 from scanproof.archive.store import Store
-from scanproof.boxes import area, overlap
+from scanproof.boxes import area, grown, overlap
 from scanproof.comparison.document import compare_documents
 from scanproof.comparison.pairing import Hints
 from scanproof.documents.selection import Selection, heading
 from scanproof.documents.source import Document
 from scanproof.errors import ArchiveError, PasswordError, WorkerError
-from scanproof.results import Archived, Comparison, PageResult, Verification, Version
+from scanproof.results import Archived, Comparison, Finding, PageResult, Verification, Version
 from scanproof.verdicts import Verdict
 from scanproof.workers import Workers
 
 _MOST_COMPARED = 4
 _NEAR = 0.5  # of the best document's score; pages from one template have this much
 _MOST_VERSIONS = 10
+_ONE_AREA = 0.01  # of the page, around each finding: about a line
 _BEST_FIRST = (Verdict.MATCH, Verdict.MARKED, Verdict.INCONCLUSIVE, Verdict.CHANGED)
 
 Found = dict[int, list[Candidate]]  # by scanned page
@@ -38,9 +39,9 @@ class _Trial:
 
     def distance(self, rival: "_Trial") -> tuple[float, ...]:
         """What differs from both originals, such as a pen stroke, says nothing about either."""
-        excused = {page.number: page.findings for page in rival.result.pages if page.mesh}
+        rivals = {page.number: page.findings for page in rival.result.pages if page.mesh}
         changes = [
-            (page.number, finding.box)
+            finding.box
             for page in self.result.pages
             for finding in page.findings
             if finding.kind.verdict is Verdict.CHANGED
@@ -48,12 +49,26 @@ class _Trial:
         return (
             sum(not page.mesh and page.verdict is not Verdict.BLANK for page in self.result.pages),
             bool(changes),
-            sum(not any(overlap(box, f.box) for f in excused.get(n, ())) for n, box in changes),
-            sum(area(box) for _, box in changes),
+            sum(_own_changes(p.findings, rivals.get(p.number, ())) for p in self.result.pages),
+            sum(map(area, changes)),
             len(self.result.missing_pages),
             _BEST_FIRST.index(self.result.verdict),
             self.record.withdrawn is not None,
         )
+
+
+def _own_changes(findings: Sequence[Finding], rivals: Sequence[Finding]) -> int:
+    """Changed areas in which the rival has no finding. Two trials cut one area up differently."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    own = [finding for finding in findings if finding.kind.verdict is Verdict.CHANGED]
+    if not own:
+        return 0
+    boxes = [grown(finding.box, _ONE_AREA) for finding in (*own, *rivals)]
+    touching = [[overlap(a, b) for b in boxes] for a in boxes]
+    areas = connected_components(csr_array(touching), directed=False)[1].tolist()
+    return len({*areas[: len(own)]} - {*areas[len(own) :]})
 
 
 def verify_document(

@@ -17,7 +17,7 @@ _FIRST_KEYS = 160
 _COMMON = 12  # pages; a key with this many is read no further
 _MOST_TWINS = 50_000
 _TWIN_SHARE = 0.2
-CONFIRMED_PAGES = 8
+_CONFIRMED_PAGES = 8
 _FEWEST_VOTES = 4  # any three fit some view
 _TOLERANCE = 0.05  # of the page: its places are 0.03 apart, and paper bends
 _KEY_SHIFT = PAGE_BITS + PLACE_BITS
@@ -82,8 +82,8 @@ def _confirmed(votes: _Votes) -> list[tuple[int, Array]]:
     weights = np.bincount(owners, votes.sharers**-0.5) * (counts >= _FEWEST_VOTES)
     confirmed: list[tuple[int, Array]] = []
     best = 0.0
-    for owner in np.argsort(-weights, kind="stable")[: 3 * CONFIRMED_PAGES]:
-        if weights[owner] <= 0.3 * best or len(confirmed) == CONFIRMED_PAGES:
+    for owner in np.argsort(-weights, kind="stable")[: 3 * _CONFIRMED_PAGES]:
+        if weights[owner] <= 0.3 * best or len(confirmed) == _CONFIRMED_PAGES:
             break
         own = np.flatnonzero(owners == owner)
         agreeing = own[_in_one_view(places_of(votes.postings[own]), votes.seen_at[own])]
