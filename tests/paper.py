@@ -36,7 +36,7 @@ def pages(pdf):
 
 @cache
 def _sheets(pdf):
-    return [captures.printed(page, rng()) for page in pages(pdf)]
+    return [captures.printed(page, rng(index)) for index, page in enumerate(pages(pdf))]
 
 
 def sheet(pdf=LEASE_PDF, index=0):

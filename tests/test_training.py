@@ -46,8 +46,9 @@ def test_training_resumes_and_exports_a_network_for_any_size(tmp_path):
     assert answer.shape == (1, len(Evidence), 16, 96)
 
 
-def test_an_original_made_from_a_scans_own_glyphs_says_the_same(tmp_path, compare):
+def test_an_original_made_from_a_scans_own_glyphs_says_nearly_the_same(tmp_path, compare):
     glyph_means.prepare(scans(LEASE_PDF)[0], [], tmp_path, "lease")
     original, capture, _ = material.sample(tmp_path, material.Source.AVERAGED, rng())
     assert not np.array_equal(original, capture)
-    assert compare(LEASE_PDF, original).verdict != "changed"
+    findings = compare(LEASE_PDF, original).findings  # averaging can turn a letter into its like
+    assert sum(finding.kind.verdict == "changed" for finding in findings) <= 1

@@ -22,8 +22,9 @@ _RAISED, _FEWEST_REPEATS = -3.0, 8  # the evidence against twins, and how many l
 def account(seen: Observation, respaced: Sequence[Rect] = ()) -> list[Difference]:
     found = regions(seen, respaced)
     changes, unsure = [], set()
+    same = judge.SAME_IF_BARELY_LEGIBLE if coverage.is_barely_legible(seen) else judge.SAME
     for region in found:
-        if (score := judge.probability(region)) > judge.SAME:
+        if (score := judge.probability(region)) > same:
             changes.append(_change(seen, region, score))
             unsure |= set() if judge.is_an_edit(region, score) else {changes[-1]}
     unlike = _in_an_unlike_font(seen, found, changes)

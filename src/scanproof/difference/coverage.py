@@ -13,7 +13,7 @@ from scanproof.pixels import Mask, Rect
 from scanproof.registration.overlay import Overlay
 from scanproof.verdicts import Kind
 
-_POSSIBLE, _CERTAIN = -0.6, 0.85  # logits
+_BARELY, _POSSIBLE, _CERTAIN = -5.5, -0.6, 0.85  # logits
 _FEWEST_CELLS = 10  # about a letter
 _MARGIN_SHARE = 0.1  # of the page: other paper sizes and crooked feeding lose less
 _FEWEST_PIXELS = 0.5  # of the scan for each working pixel, which is 100 dpi
@@ -38,6 +38,13 @@ def illegible(seen: Observation) -> list[Difference]:
             score = float(probability_of(scores.max()))
             parts.append(Difference(Kind.UNCHECKED, box, score, _why_illegible(seen.pair, box)))
     return parts
+
+
+def is_barely_legible(seen: Observation) -> bool:
+    """Of a whole scan. In such print the networks say little even of a real edit."""
+    logits = seen.evidence[Evidence.ILLEGIBLE][seen.pair.original[::CELL_PX, ::CELL_PX] < 128]
+    is_coarse = seen.pair.scale_at(seen.pair.page) < _FEWEST_PIXELS
+    return seen.pair.is_flat and bool(is_coarse or (logits.size and np.median(logits) > _BARELY))
 
 
 def unfollowed(seen: Observation, changes: list[Difference]) -> list[Difference]:

@@ -33,7 +33,7 @@ def gather_evidence(pair: Overlay, suspect: Mask) -> Array:
         inner = kept.shifted(-piece.left, -piece.top)
         wanted = near[inner.window].repeat(_CELLS_A_STRIDE, 0).repeat(_CELLS_A_STRIDE, 1) > 0
         cells = evidence[:, *kept.scaled(_CELLS_A_STRIDE).window]
-        np.maximum(cells, answer[:, *inner.scaled(_CELLS_A_STRIDE).window], cells, where=wanted)
+        np.maximum(cells, answer[:, *inner.scaled(_CELLS_A_STRIDE).window], out=cells, where=wanted)
     evidence[:, ~pair.sheet] = CLEARED
     return evidence
 

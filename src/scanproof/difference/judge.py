@@ -12,7 +12,7 @@ from scanproof.networks.weights import judge_text
 from scanproof.verdicts import Kind
 
 EDIT, SAME = 0.4, 0.3  # probabilities; what lies between them is `unchecked`
-UNMISTAKABLE = 0.9
+SAME_IF_BARELY_LEGIBLE, UNMISTAKABLE = 0.02, 0.9
 # The weights hold for a place picked at random. Of the gaps that changed, far more have an edit.
 _ODDS_WHERE_SPACING_CHANGED = 100
 _NOTABLE_RESIDUAL, _PLAIN_RESIDUAL = 4.5, 8

@@ -111,5 +111,5 @@ def _paste(ink: Grey, glyph: Grey, centre: Array) -> None:
     box = Rect(x, y, x, y).grown(_SIDE_PX // 2).within(Rect.of(ink))
     pose = np.column_stack([np.eye(2), centre - box[:2] - (_SIDE_PX - 1) / 2])
     np.maximum(
-        ink[box.window], cv2.warpAffine(glyph, pose, (box.width, box.height)), ink[box.window]
+        ink[box.window], cv2.warpAffine(glyph, pose, (box.width, box.height)), out=ink[box.window]
     )
