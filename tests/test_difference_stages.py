@@ -32,6 +32,7 @@ DOUBTFUL = Region(
     twins=None,
     unease=0,
     is_in_a_photo=False,
+    is_between_captures=False,
     has_a_stand_in_font=False,
     has_moved_its_neighbours=False,
 )

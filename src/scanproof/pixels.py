@@ -23,6 +23,7 @@ Points: TypeAlias = Array  # float; one (x, y) a row
 
 # Pages are analysed with text of the size it has on paper at this resolution.
 WORKING_DPI = 200
+USUAL_LETTER_PX = 16  # the height of 10-point text there
 
 
 class Rect(NamedTuple):

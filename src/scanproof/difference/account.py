@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 from scanproof.difference import coverage, judge
 from scanproof.difference.differences import Difference
 from scanproof.difference.marks import pen_marks
 from scanproof.difference.observation import Observation
 from scanproof.difference.phrases import whole_characters
+from scanproof.difference.reading import readings
 from scanproof.difference.regions import Region, regions
+from scanproof.difference.solid_ink import solid_marks
 from scanproof.difference.surroundings import is_desk
 from scanproof.pixels import Rect
 from scanproof.verdicts import Kind
@@ -16,15 +19,18 @@ from scanproof.verdicts import Kind
 _IN_DOUBT = (
     "This may be an edit or a flaw of the scan. Look at the paper, or scan it again in grey."
 )
+_MOST_READ = 40  # regions of a page, at 10 ms each; the pixels alone judge the rest
 _RAISED, _FEWEST_REPEATS = -3.0, 8  # the evidence against twins, and how many letters have it
 
 
 def account(seen: Observation, respaced: Sequence[Rect] = ()) -> list[Difference]:
     found = regions(seen, respaced)
-    changes, unsure = [], set()
+    changes, unsure, reads = [], set(), count()
     same = judge.SAME_IF_BARELY_LEGIBLE if coverage.is_barely_legible(seen) else judge.SAME
     for region in found:
-        if (score := judge.probability(region)) > same:
+        is_read = judge.is_in_question(region) and next(reads) < _MOST_READ
+        read = readings(seen.pair, region.box) if is_read else None
+        if (score := judge.probability(region, read)) > same:
             changes.append(_change(seen, region, score))
             unsure |= set() if judge.is_an_edit(region, score) else {changes[-1]}
     unlike = _in_an_unlike_font(seen, found, changes)
@@ -40,7 +46,8 @@ def account(seen: Observation, respaced: Sequence[Rect] = ()) -> list[Difference
         for change in changes
         if not _lies_in(change, misleading if change.score > judge.UNMISTAKABLE else unchecked)
     ]
-    return changes + [mark for mark in marks if not _lies_in(mark, unchecked)] + unchecked
+    told = changes + [mark for mark in marks if not _lies_in(mark, unchecked)] + unchecked
+    return told + solid_marks(seen.pair, told)
 
 
 def _in_an_unlike_font(

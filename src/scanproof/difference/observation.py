@@ -1,6 +1,6 @@
 """An overlay together with what the witnesses see on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -8,7 +8,7 @@ import numpy as np
 
 from scanproof.difference.differences import in_cells
 from scanproof.difference.evidence import gather_evidence
-from scanproof.difference.screen import Screening
+from scanproof.difference.screen import Screening, unlike_strokes
 from scanproof.layout.ink import dark_ink, square
 from scanproof.layout.segmentation import Layout, segment
 from scanproof.networks.pair_format import Evidence
@@ -27,8 +27,15 @@ class Observation:
         return Screening(self.pair.original, self.pair.scan)
 
     @cached_property
+    def suspect(self) -> Mask:
+        pair = self.pair
+        if pair.is_between_captures:
+            return unlike_strokes(pair.original, pair.scan)
+        return self.screening.suspect
+
+    @cached_property
     def evidence(self) -> Array:
-        return gather_evidence(self.pair, self.screening.suspect)
+        return gather_evidence(self.pair, self.suspect)
 
     @cached_property
     def layout(self) -> Layout:
@@ -37,6 +44,12 @@ class Observation:
 
     def at(self, channel: Evidence, box: Rect) -> Array:
         return self.evidence[channel, *in_cells(box).window]
+
+    def within(self, cells: Mask) -> "Observation":
+        """Of that part of the sheet only. The layout is kept."""
+        part = Observation(replace(self.pair, sheet=self.pair.sheet & cells))
+        vars(part)["layout"] = self.layout
+        return part
 
     def still_has(self, box: Rect) -> bool:
         """The scan is dark wherever the original has ink in `box`, whatever else was added."""

@@ -41,11 +41,16 @@ class Region:
     rivals: int  # other doubtful regions that lost about as much
     is_a_dot_on_the_line: bool
     paleness: float  # of the original's print there, from 0 for black to 1
-    twins: float | None  # the evidence against the same glyph elsewhere, if it has enough twins
+    twins: float | None  # in a stand-in font: the evidence against the same glyph elsewhere
     unease: float  # the page's other doubtful regions, for each thousand cells of print
     is_in_a_photo: bool
+    is_between_captures: bool
     has_a_stand_in_font: bool
     has_moved_its_neighbours: bool
+
+    @property
+    def is_letter_sized(self) -> bool:
+        return _is_letter_sized(self.box)
 
 
 class _Core(NamedTuple):
@@ -68,8 +73,7 @@ def regions(seen: Observation, respaced: Sequence[Rect] = ()) -> list[Region]:
     for peak, box, cells, lost, gained in cores:
         pair, twins = seen.pair, None
         has_a_stand_in = bool(pair.stand_in[box.window].any())
-        is_open = has_a_stand_in or (uneasy > _MOST_RIVALS and peak < _BEYOND_DOUBT)
-        if is_open and len(found) < _MOST_SECOND_LOOKS:
+        if has_a_stand_in and len(found) < _MOST_SECOND_LOOKS:
             twins = twin_evidence(seen, box)
         if has_a_stand_in and twins == CLEARED:  # the printer's font has this very glyph
             pair, has_a_stand_in = replace(pair, stand_in=np.zeros_like(pair.stand_in)), False
@@ -80,7 +84,8 @@ def regions(seen: Observation, respaced: Sequence[Rect] = ()) -> list[Region]:
         if peak < _FLOOR and not (is_respaced or stands_out):
             continue
         further = [peak, peak]
-        if peak < _BEYOND_DOUBT and box.area < _LARGEST_LOOKED_AT_PX and looks < _MOST_SECOND_LOOKS:
+        is_open = peak < _BEYOND_DOUBT or pair.is_between_captures
+        if is_open and box.area < _LARGEST_LOOKED_AT_PX and looks < _MOST_SECOND_LOOKS:
             further, looks = second_looks.peaks(pair, box), looks + 1
         darkest = int(seen.pair.original[box.grown(6).window].min())
         is_small = box.area <= _LARGEST_DOT_PX
@@ -97,6 +102,7 @@ def regions(seen: Observation, respaced: Sequence[Rect] = ()) -> list[Region]:
             twins=twins if max(further) > _UNEASY else None,
             unease=1000 * (uneasy - (_UNEASY < peak < _DOUBTFUL)) / (print_cells + 1000),
             is_in_a_photo=not seen.pair.is_flat,
+            is_between_captures=pair.is_between_captures,
             has_a_stand_in_font=has_a_stand_in,
             has_moved_its_neighbours=is_respaced,
         )
@@ -126,8 +132,11 @@ def _cores(seen: Observation, respaced: Sequence[Rect]) -> Iterator[_Core]:
 
 def _residuals(seen: Observation, box: Rect) -> tuple[float, float]:
     """Lost and gained. A photo's uneven blur leaves any residual, as another font does."""
-    is_a_letter = box.area < _LARGEST_LETTER_PX and max(box.width, box.height) < 60
-    return seen.screening.refitted(box) if seen.pair.is_flat and is_a_letter else (0, 0)
+    return seen.screening.refitted(box) if seen.pair.is_flat and _is_letter_sized(box) else (0, 0)
+
+
+def _is_letter_sized(box: Rect) -> bool:
+    return box.area < _LARGEST_LETTER_PX and max(box.width, box.height) < 60
 
 
 def _is_in_a_stroke(original: Grey) -> Mask:

@@ -7,7 +7,7 @@ network must allow for every printer and scanner, and this only for the one that
 import cv2
 import numpy as np
 
-from scanproof.layout.ink import square
+from scanproof.layout.ink import halved, square
 from scanproof.networks.pair_format import STRIDE_PX
 from scanproof.pixels import Array, Grey, Mask, Rect
 
@@ -19,6 +19,7 @@ _ALLOWED_GREYS, _ALLOWED_ON_PAPER = 5, 14
 _SAMPLE_ROWS, _SAMPLE_EVERY = 32, 192
 _USUAL_SHARE, _LEAST_USUAL = 90, 0.25  # per cent of the cells with print; of what is allowed
 _LETTER_REACH_PX = 5
+_UNLIKE = 0.3  # the faintest look-alike edits leave a little more
 
 
 class Screening:
@@ -58,6 +59,20 @@ class Screening:
             np.array([side[inner].max() for side in apart]) / allowed / self._usual
         ).tolist()
         return lost, gained
+
+
+def unlike_strokes(first: Grey, second: Grey) -> Mask:
+    """As `Screening.suspect` for two captures, whose strokes never have the same weight."""
+    apart = cv2.subtract(_strokes(first), _strokes(second))
+    residual = cv2.GaussianBlur(halved(apart * apart), (7, 7), 1.2)
+    return np.asarray(_maxima((residual > _UNLIKE).view(np.uint8), STRIDE_PX // 2) > 0)
+
+
+def _strokes(image: Grey) -> Array:
+    fine = cv2.GaussianBlur(image, (5, 5), 1.0)
+    detail = cv2.subtract(fine, cv2.blur(fine, (9, 9)), dtype=cv2.CV_32F)
+    energy = cv2.blur(halved(halved(detail * detail)), (7, 7))
+    return cv2.multiply(detail, cv2.resize((energy + 65) ** -0.5, image.shape[::-1]))
 
 
 def _apart(expected: Grey, scan: Grey) -> tuple[tuple[Grey, Grey], Grey]:

@@ -20,7 +20,7 @@ _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
 
 
 def peaks(pair: Overlay, box: Rect) -> list[float]:
-    """The large network's evidence of a difference, at two sizes.
+    """The large network's evidence of a difference, at two sizes or from both sides.
 
     Beside a fold the warp can be a few pixels off, so in a photo the word is first fitted again.
     One affine fit over a word is far too stiff to turn one letter into another.
@@ -29,10 +29,14 @@ def peaks(pair: Overlay, box: Rect) -> list[float]:
     has_fine_detail = pair.is_flat and not pair.stand_in[box.window].any()
     if (first := _peak(pair, box, 1, to_scan)) < _PLAINLY_THE_SAME:
         return [first, first]
+    if pair.is_between_captures:
+        return [first, _peak(pair, box, 1, to_scan, is_reversed=True)]
     return [first, _peak(pair, box, _CLOSER if has_fine_detail else _FARTHER, to_scan)]
 
 
-def _peak(pair: Overlay, box: Rect, zoom: float, to_scan: Array) -> float:
+def _peak(
+    pair: Overlay, box: Rect, zoom: float, to_scan: Array, *, is_reversed: bool = False
+) -> float:
     view = box.grown(*_CONTEXT_PX)
     size = np.ceil(np.multiply((view.width, view.height), zoom / STRIDE_PX)).astype(int) * STRIDE_PX
     corner = np.round(np.subtract(box.centre, size / zoom / 2))
@@ -43,12 +47,14 @@ def _peak(pair: Overlay, box: Rect, zoom: float, to_scan: Array) -> float:
         return cv2.warpAffine(image, pose[:2], size.tolist(), None, flags, cv2.BORDER_REPLICATE)
 
     stand_in = seen(pair.stand_in.view(np.uint8), pose, cv2.INTER_NEAREST)
-    answer = answer_for(
-        seen(pair.original, pose), seen(pair.scan, to_scan @ pose), stand_in, Network.LARGE_PAIR
-    )
+    views = seen(pair.original, pose), seen(pair.scan, to_scan @ pose)
+    first, second = views[::-1] if is_reversed else views
+    answer = answer_for(first, second, stand_in, Network.LARGE_PAIR)
     x, y = (size // (2 * CELL_PX)).tolist()
     reach = [int(zoom * side / (2 * CELL_PX)) + 2 for side in (box.width, box.height)]
-    return float(answer[Evidence.DIFFERS][Rect(x, y, x, y).grown(*reach).window].max())
+    # Print that one capture lacks may be pen on the other.
+    channels = [Evidence.DIFFERS, Evidence.PEN] if is_reversed else [Evidence.DIFFERS]
+    return float(answer[channels, *Rect(x, y, x, y).grown(*reach).window].max())
 
 
 def _refitted(pair: Overlay, box: Rect) -> Array:

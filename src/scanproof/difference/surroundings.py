@@ -15,7 +15,7 @@ _LEAST_CONTRAST, _OVER_GRAIN = 70, 6  # grey levels, and times the unrest of the
 def is_desk(seen: Observation, box: Rect) -> bool:
     """Writing out there has several dark strokes, with clean paper between them."""
     pair = seen.pair
-    if pair.is_flat or box.within(pair.page).area > box.area / 2:
+    if pair.is_flat or pair.is_between_captures or box.within(pair.page).area > box.area / 2:
         return False
     box = box.within(Rect.of(pair.scan))
     ink, tones = seen.new_ink(box), pair.scan[box.window]

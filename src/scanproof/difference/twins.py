@@ -1,4 +1,4 @@
-"""The same glyph elsewhere on the page: a flaw of font or scanner shows on all of them."""
+"""The same glyph elsewhere on the page: a printer's own font shows on all of them."""
 
 import cv2
 import numpy as np
@@ -8,7 +8,7 @@ from scanproof.networks.pair_format import Evidence
 from scanproof.pixels import Grey, Rect
 
 _SAME_SHAPE = 0.92  # correlation
-_FEWEST_TWINS, _MOST_TRIED = 4, 60  # a figure that is replaced wherever it stands has fewer
+_FEWEST_TWINS, _MOST_TRIED = 2, 60
 _LARGEST_GLYPH_PX = 60
 
 
@@ -26,8 +26,7 @@ def twin_evidence(seen: Observation, box: Rect) -> float | None:
         and cv2.matchTemplate(_soft(original, other.grown(3)), shape, cv2.TM_CCOEFF_NORMED).max()
         > _SAME_SHAPE
     ]
-    fewest = _FEWEST_TWINS // (2 if seen.pair.stand_in[box.window].any() else 1)
-    return float(np.percentile(peaks, 75)) if len(peaks) >= fewest else None
+    return float(np.percentile(peaks, 75)) if len(peaks) >= _FEWEST_TWINS else None
 
 
 def _soft(image: Grey, box: Rect) -> Grey:

@@ -10,11 +10,11 @@ import numpy as np
 
 from scanproof.archive import fine_print
 from scanproof.documents.source import Page
-from scanproof.duplicates.laying import LAID_OUT_ALIKE, Sheet, laid_together
 from scanproof.duplicates.links import view_between
 from scanproof.duplicates.outcomes import Fingerprint
+from scanproof.duplicates.overlays import LAID_OUT_ALIKE, Sheet, laid_together
 from scanproof.layout.ink import halved
-from scanproof.pixels import Array, Rect
+from scanproof.pixels import Array
 
 _VARYING = 0.06  # the share of the printed cells that is kept
 _ROWS_AT_ONCE = 500
@@ -33,7 +33,7 @@ def fine_prints(
         )
         if laid is None or laid.agreement < LAID_OUT_ALIKE:
             return None
-        seen = laid.second[Rect.of(first.image).shifted(-laid.area.left, -laid.area.top).window]
+        seen = laid.pair.scan[laid.pair.page.window]
         return (fine_print.spectra(255 - halved(seen)) / 12).astype(np.int8)
 
     return [spectra(*page) for page in pages]

@@ -10,9 +10,9 @@ from scanproof.documents.source import Page
 from scanproof.duplicates import links
 from scanproof.duplicates.differences import Differences, differences
 from scanproof.duplicates.fonts import guessed_font
-from scanproof.duplicates.laying import LAID_OUT_ALIKE, LETTER_PX, Laid, Sheet, laid_together
 from scanproof.duplicates.outcomes import MOSTLY, Fingerprint, PageMatch
-from scanproof.pixels import Rect
+from scanproof.duplicates.overlays import LAID_OUT_ALIKE, Laid, Sheet, laid_together
+from scanproof.pixels import USUAL_LETTER_PX, Rect
 from scanproof.results import Discrepancy
 from scanproof.verdicts import Relation
 
@@ -41,10 +41,10 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
     else:
         return by_text
     is_prose = any(own.is_prose for own in prints)
-    found = differences(laid, is_prose=is_prose)
-    if not laid.is_flat and found.sure and found.differing_letters < _PERHAPS_A_FOLD:
+    found = differences(laid.pair)
+    if not laid.pair.is_flat and found.sure and found.differing_letters < _PERHAPS_A_FOLD:
         laid = laid_together(first, second, guesses, unfold=True) or laid
-        found = differences(laid, is_prose=is_prose)
+        found = differences(laid.pair)
     guessed = len(found.sure) + len(found.doubtful) >= _FIELDS and guessed_font(pages)
     # On a form it may as well be the data that differs, so there the font is only named.
     if guessed and is_prose and by_text and by_text.relation is Relation.VERSION:
@@ -58,9 +58,9 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
         a, b = (first.fractions(own), second.fractions(other))[::way]
         return Discrepancy(a=a, b=b)
 
-    is_legible = found.is_legible and min(own.letter_px for own in prints) >= _SMALLEST_LETTER_PX
+    is_legible = min(own.letter_px for own in prints) >= _SMALLEST_LETTER_PX
     is_whole = not found.sure or laid.agreement >= _INTACT
-    obstacle = _PHOTO if not laid.is_flat else None if is_legible else _POOR
+    obstacle = _PHOTO if not laid.pair.is_flat else None if is_legible else _POOR
     own, other = map(reading.content, pages)
     may_be_swapped = found.sure and (own.has_jbig2 or other.has_jbig2)
     return PageMatch(
@@ -93,7 +93,7 @@ def _relation(
     if laid.agreement < _INTACT:
         return None
     are_fields = len(found.sure) >= _FIELDS and all(
-        max(box.width, box.height) < _FIELD_LETTERS * LETTER_PX for box in found.sure
+        max(box.width, box.height) < _FIELD_LETTERS * USUAL_LETTER_PX for box in found.sure
     )
     if are_fields or not (is_same_text or found.differing_letters < 0.05):
         return Relation.SAME_FORM

@@ -3,9 +3,11 @@
 import cv2
 import numpy as np
 
-from scanproof.pixels import Array, Grey, Ink, Mask, Rect
+from scanproof.pixels import USUAL_LETTER_PX, Array, Grey, Ink, Mask, Rect
 
 _FAINTEST_INK = 32  # grey levels from the background; below this lie JPEG ripple and paper grain
+_FAINTEST_RAISED = 36  # of 255; anything paler is not raised to black
+_DARK_TO_SHADED = 0.3, 0.75  # of the paper's brightness
 _SAMPLE_PX = 5
 _DARK_BAND = 170  # only on a darker background can print be the lighter part
 
@@ -56,6 +58,25 @@ def dark_ink(image: Grey, reach_px: int) -> Ink:
     """Darkness relative to the paper nearby, so that it is the same in light and in shadow."""
     paper = paper_level(image, reach_px)
     return cv2.divide(cv2.subtract(paper, image), np.maximum(paper, 40), scale=255)
+
+
+def levelled(image: Grey) -> Grey:
+    """Black print on white, with the paper's grain taken off and pale print raised."""
+    soft = cv2.GaussianBlur(image, (3, 3), 0.6)
+    paper = paper_level(soft, 2 * USUAL_LETTER_PX)
+    # Shading counts as paper, but a dark band or a blacked-out word is ink however wide it is.
+    white = np.percentile(paper[::16, ::16], 90)
+    tones = np.arange(256)
+    kept = np.interp(tones, np.multiply(_DARK_TO_SHADED, white), (0, 1))
+    paper = cv2.LUT(paper, (kept * tones + (1 - kept) * white).astype(np.uint8))
+    ink = cv2.divide(cv2.subtract(paper, soft), paper, scale=255)
+    nearby = cv2.dilate(ink, square(USUAL_LETTER_PX + 1))[::4, ::4]
+    grain = float(np.percentile(nearby[::3, ::3], 20))
+    grain = min(grain, 0.3 * float(np.percentile(nearby[::3, ::3], 98)))
+    strongest = cv2.blur(cv2.dilate(nearby, square(3)), (5, 5)).astype(np.float32) - grain
+    gain = (strongest > _FAINTEST_RAISED / 2) * 255 / np.maximum(strongest, _FAINTEST_RAISED)
+    gain = cv2.resize(gain.astype(np.float32), image.shape[::-1])
+    return 255 - cv2.multiply(cv2.subtract(ink, np.full_like(ink, grain)), gain, dtype=cv2.CV_8U)
 
 
 def background(page: Grey) -> Grey:

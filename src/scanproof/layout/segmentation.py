@@ -11,9 +11,8 @@ import numpy as np
 
 from scanproof.layout.glyphs import letter_height, outlined
 from scanproof.layout.ink import background, ink_mask
-from scanproof.pixels import Array, Grey, Mask, Rect
+from scanproof.pixels import USUAL_LETTER_PX, Array, Grey, Mask, Rect
 
-_USUAL_LETTER_PX = 16  # of 10-point text at the working resolution
 # All in letter heights.
 _TALLEST_GLYPH = 5
 _WIDEST_SPACE = 1.7  # wider gaps part columns and table cells
@@ -78,7 +77,7 @@ def segment(page: Grey) -> Layout:
     behind = background(page)
     ink = ink_mask(page, behind)
     pieces = outlined(ink)
-    letter_px = letter_height(pieces) or _USUAL_LETTER_PX
+    letter_px = letter_height(pieces) or USUAL_LETTER_PX
     rules, tallest = np.zeros_like(ink), _TALLEST_GLYPH * letter_px
     long = [p for p in pieces if p[2] - p[0] >= tallest or p[3] - p[1] >= tallest]
     for area in {Rect.around(o for o in long if o.overlaps(piece)) for piece in long}:

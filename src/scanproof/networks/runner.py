@@ -21,6 +21,10 @@ def run_named(network: Network | Path, inputs: Mapping[str, Array]) -> Array:
     return output
 
 
+def metadata(network: Network) -> dict[str, str]:
+    return dict(_session(network, 0).get_modelmeta().custom_metadata_map)
+
+
 @cache
 def runtime() -> Any:
     # Its official builds report to Microsoft unless this is set first; see its Privacy.md.

@@ -38,6 +38,7 @@ class Overlay:
     warp: Warp
     stand_in: Mask  # where the original's font is not embedded
     unlit: tuple[Grey, Grey]  # original and scan before their light was evened out
+    is_between_captures: bool = False  # the original is a scan too, with flaws of its own
 
     def scale_at(self, box: Rect) -> float:
         """Pixels of the scan's own picture for each of these."""

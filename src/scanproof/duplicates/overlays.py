@@ -1,7 +1,8 @@
 """Two captures of a page in one frame. Neither is a clean original."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,30 +11,28 @@ from scanproof import limits
 from scanproof.boxes import Fractions
 from scanproof.deciphering.pieces import flat_picture
 from scanproof.documents.source import Page
-from scanproof.layout.ink import extended, paper_level, resized, square
+from scanproof.layout.borders import without_borders
+from scanproof.layout.ink import extended, levelled, resized
 from scanproof.layout.landmarks import quick_landmarks
-from scanproof.pixels import Array, Grey, Mask, Points, Rect
+from scanproof.pixels import USUAL_LETTER_PX, Array, Grey, Points, Rect
 from scanproof.registration.alignment import CURLED, FED, HELD, align_from
+from scanproof.registration.overlay import MAP_PX, Overlay, superposed
 from scanproof.registration.placement import placements
 from scanproof.registration.warp import (
     NODE_PX,
     Scan,
-    Warp,
     cell_centres,
     outline_on_original,
     projected,
 )
 
-LETTER_PX = 16
 LAID_OUT_ALIKE = 0.33  # of the patches, found in their place
-_DARK_TO_SHADED = 0.3, 0.75  # of the paper's brightness
-_FAINTEST = 36  # of 255; anything paler is not raised to black
 _FARTHEST = 2  # how far past the first page the second is followed, in the first's sides
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A page with its letters LETTER_PX high."""
+    """A page with its letters of the usual size."""
 
     image: Grey
     scale: Array  # a homography from its flat picture to `image`
@@ -44,7 +43,7 @@ class Sheet:
     def of(cls, page: Page, letter_px: float) -> "Sheet":
         flat, (height, width) = flat_picture(page)
         most = (limits.PAGE_PIXEL_BUDGET / 2 / flat.picture.size) ** 0.5
-        image = _cleaned(resized(flat.picture, min(LETTER_PX / letter_px, most)))
+        image = levelled(resized(flat.picture, min(USUAL_LETTER_PX / letter_px, most)))
         scale = np.diag([*np.divide(image.shape, flat.picture.shape)[::-1], 1])
         to_fractions = np.diag([1 / width, 1 / height, 1]) @ flat.to_page @ np.linalg.inv(scale)
         return cls(image, scale, to_fractions, flat.is_a_photo)
@@ -55,22 +54,14 @@ class Sheet:
         return left, top, right, bottom
 
 
-@dataclass(frozen=True)
-class Laid:
-    """Both images cover `area` of the first sheet's frame, and are white beyond their own edges."""
-
-    first: Grey
-    second: Grey
-    shared: Mask  # the pixels that both have
-    area: Rect
-    warp: Warp
+class Laid(NamedTuple):
+    pair: Overlay  # in the first sheet's frame; either image is white beyond its own edges
     agreement: float
-    is_flat: bool
 
     def corners(self, box: Rect) -> tuple[Points, Points]:
         """On either sheet."""
-        own = box.shifted(self.area.left, self.area.top).corners
-        return own, self.warp.to_scan(own)
+        own = box.shifted(*self.pair.area[:2]).corners
+        return own, self.pair.warp.to_scan(own)
 
 
 def laid_together(
@@ -88,31 +79,24 @@ def laid_together(
         return None
     page, warp = Rect.of(first.image), alignment.warp
     area = _area(page, Rect.of(second.image), warp.homography)
-    placed = extended(first.image, area)
     own = cell_centres(area, NODE_PX)
     depth = np.minimum(_depth(own, first.image), _depth(warp.to_scan(own), second.image))
-    shared = cv2.resize(depth, None, fx=NODE_PX, fy=NODE_PX) > 3
-    seen = scan.seen_through(warp, area)
-    return Laid(placed, seen, shared, area, warp, alignment.agreement, is_flat)
-
-
-def _cleaned(image: Grey) -> Grey:
-    """Black print on white, with the paper's grain taken off and pale print raised."""
-    soft = cv2.GaussianBlur(image, (3, 3), 0.6)
-    paper = paper_level(soft, 2 * LETTER_PX)
-    # Shading counts as paper, but a dark band or a blacked-out word is ink however wide it is.
-    white = np.percentile(paper[::16, ::16], 90)
-    tones = np.arange(256)
-    kept = np.interp(tones, np.multiply(_DARK_TO_SHADED, white), (0, 1))
-    paper = cv2.LUT(paper, (kept * tones + (1 - kept) * white).astype(np.uint8))
-    ink = cv2.divide(cv2.subtract(paper, soft), paper, scale=255)
-    nearby = cv2.dilate(ink, square(LETTER_PX + 1))[::4, ::4]
-    grain = float(np.percentile(nearby[::3, ::3], 20))
-    grain = min(grain, 0.3 * float(np.percentile(nearby[::3, ::3], 98)))
-    strongest = cv2.blur(cv2.dilate(nearby, square(3)), (5, 5)).astype(np.float32) - grain
-    gain = (strongest > _FAINTEST / 2) * 255 / np.maximum(strongest, _FAINTEST)
-    gain = cv2.resize(gain.astype(np.float32), image.shape[::-1])
-    return 255 - cv2.multiply(cv2.subtract(ink, np.full_like(ink, grain)), gain, dtype=cv2.CV_8U)
+    shared = cv2.resize(depth, None, fx=NODE_PX / MAP_PX, fy=NODE_PX / MAP_PX) > 3
+    sheet = Rect.sized(*cv2.boundingRect(shared.view(np.uint8))).scaled(MAP_PX)
+    placed, seen = (
+        without_borders(image, np.full_like(image, 255), sheet)
+        for image in (extended(first.image, area), scan.seen_through(warp, area))
+    )
+    pair = replace(
+        superposed(placed, seen, np.zeros(placed.shape, bool)),
+        area=area,
+        page=page.shifted(-area.left, -area.top),
+        sheet=shared,
+        is_flat=is_flat,
+        warp=warp,
+        is_between_captures=True,
+    )
+    return Laid(pair, alignment.agreement)
 
 
 def _starts(first: Sheet, second: Sheet, guesses: Sequence[Array]) -> Iterator[Array]:
