@@ -15,7 +15,7 @@ from scanproof.documents.pdf_type import typesetting
 from scanproof.documents.source import Page
 from scanproof.layout.analysis import PageAnalysis
 from scanproof.layout.flattening import paint_out_desk
-from scanproof.layout.glyphs import body_letter_height, in_words, outlined, sampled_letter_height
+from scanproof.layout.glyphs import body_letter_height, components, in_words, sampled_letter_height
 from scanproof.layout.sizing import sheet_sized, with_pixels
 from scanproof.pixels import Grey, Picture, Rect
 
@@ -87,7 +87,7 @@ def _at_working_size(page: Page, smallest_em: float | None) -> tuple[int, Pictur
 
 def _smallest_em_on(picture: Grey) -> float | None:
     """As `Typesetting.smallest_em`, for a picture with more pixels than an ordinary sheet needs."""
-    letters = [p for p in in_words(outlined(picture < 140), 4) if p.height >= 5]
+    letters = [p for p in in_words(components(picture < 140), 4) if p.height >= 5]
     heights = sorted(letter.height for letter in letters)
     return _EMS_A_LETTER * heights[2] / picture.size**0.5 if len(heights) > 2 else None
 

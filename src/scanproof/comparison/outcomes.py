@@ -43,6 +43,7 @@ class PageOutcome:
     notes: tuple[str, ...] = ()
     mesh: bytes | None = None
     has_flowed: bool = False
+    thumbnail: bytes = b""  # of the original
 
     @property
     def lacks_nothing(self) -> bool:

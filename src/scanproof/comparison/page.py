@@ -15,6 +15,7 @@ from scanproof.comparison.quoting import Quoter
 from scanproof.comparison.reflow.flow import Flow
 from scanproof.comparison.reflow.misplacement import has_misplaced_print
 from scanproof.comparison.reflow.resetting import Resetting, set_again
+from scanproof.comparison.sketches import thumbnail
 from scanproof.comparison.wording import JBIG2_NOTE
 from scanproof.difference import coverage, exact
 from scanproof.difference.account import account
@@ -93,6 +94,7 @@ def _outcome(
         notes=(_REFLOW_NOTE,) * has_flowed + (JBIG2_NOTE,) * may_be_swapped,
         mesh=locator.mesh(),
         has_flowed=has_flowed,
+        thumbnail=thumbnail(original.image),
     )
 
 

@@ -60,13 +60,22 @@ class Pairer:
         self._compare(dict.fromkeys(self._first_guesses(), bar))
         self._assign(intact_only=True)
         scans, originals = self._unpaired()
-        if len(scans) == len(originals) == 1 and _is_plausible(
-            self._outcomes.get((scans[0], originals[0]))
-        ):
+        if self._are_in_order(scans, originals):
             self._assign(intact_only=False)
         elif scans or originals:
             self._search(scans, originals)
         return self._result
+
+    def _are_in_order(self, scans: list[int], originals: list[int]) -> bool:
+        """Each was found on its own original, and none of those is like another."""
+        if len(scans) != len(originals):
+            return False
+        outcomes = [self._outcomes.get(pair) for pair in zip(scans, originals, strict=True)]
+        if len(outcomes) < 2:
+            return all(map(_is_plausible, outcomes))
+        found = [own.thumbnail for own in outcomes if own and own.likeness > _FOUND]
+        is_whole = len(found) == len(outcomes)
+        return is_whole and not self.workers.submit(tasks.has_twins, found).result()
 
     def _first_guesses(self) -> Iterator[tuple[int, int]]:
         count = len(self.originals)

@@ -9,15 +9,16 @@ from scanproof.comparison.outcomes import Sketch
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.layout.blankness import has_a_word, is_blank, is_sharp
-from scanproof.layout.ink import dark_ink
+from scanproof.layout.ink import dark_ink, resized
 from scanproof.layout.landmarks import quick_landmarks
 from scanproof.layout.sizing import sheet_sized
-from scanproof.pixels import Array
+from scanproof.pixels import Array, Grey
 
 _FEWEST_PIXELS = 500_000  # a sheet at 75 dpi
 _DESCRIPTOR_BYTES = 32
 _FAR_BITS, _TIE_BITS = 50, 6
 _MOST_TWINS = 24
+_THUMBNAIL, _ONE_TEMPLATE = (96, 96), 0.4  # its size; a correlation
 _LSH_INDEX = {"algorithm": 6, "table_number": 8, "key_size": 18, "multi_probe_level": 1}
 
 
@@ -35,6 +36,18 @@ def sketch(page: Page) -> Sketch:
         descriptors=b"" if descriptors is None else descriptors.tobytes(),
         digest=zlib.crc32(np.ascontiguousarray(picture).data),
     )
+
+
+def thumbnail(page: Grey) -> bytes:
+    return cv2.resize(resized(page, 1 / 8), _THUMBNAIL, interpolation=cv2.INTER_AREA).tobytes()
+
+
+def has_twins(thumbnails: list[bytes]) -> bool:
+    """Whether any two of the pages may be from one template."""
+    pages = np.array([np.frombuffer(own, np.uint8) for own in thumbnails], np.float32)
+    detail = np.diff(pages, axis=1)  # all prose has the same margins and lines
+    detail /= np.linalg.norm(detail, axis=1, keepdims=True) + 1e-3
+    return bool(np.triu(detail @ detail.T, 1).max() > _ONE_TEMPLATE)
 
 
 def votes(originals: list[Sketch], scans: list[Sketch]) -> list[list[int]]:

@@ -39,3 +39,9 @@ def votes(originals: list[Sketch], scans: list[Sketch]) -> list[list[int]]:
     from scanproof.comparison import sketches
 
     return sketches.votes(originals, scans)
+
+
+def has_twins(thumbnails: list[bytes]) -> bool:
+    from scanproof.comparison import sketches
+
+    return sketches.has_twins(thumbnails)

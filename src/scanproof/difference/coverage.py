@@ -65,7 +65,7 @@ def unfollowed(seen: Observation, changes: list[Difference]) -> list[Difference]
 def too_small(seen: Observation) -> list[Difference]:
     """Lines that the scan has too few pixels for, whatever the network makes of them."""
     scale_at = seen.pair.scale_at
-    if scale_at(seen.pair.page) > 2 * _FEWEST_PIXELS:
+    if scale_at(seen.pair.page) * (_SHORTEST_WORD_PX + 1) > _SHORTEST_WORD_PX:
         return []
     heights = ((line.box, max(word.height for word in line.words)) for line in seen.layout.lines)
     return [

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from scanproof.layout.glyphs import labelled
 from scanproof.networks.pair_format import CELL_PX
 from scanproof.pixels import Mask, Rect
 from scanproof.verdicts import Kind
@@ -26,14 +27,14 @@ def cell_groups(cells: Mask, reach_x: int = 0, reach_y: int = 0) -> list[tuple[R
     """Cells within reach of each other: each group's box in cells, and its cells in that box."""
     if not cells.any():
         return []
-    reach = np.ones((2 * reach_y + 1, 2 * reach_x + 1), np.uint8)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(cells.view(np.uint8), reach))
+    area = Rect.sized(*cv2.boundingRect(cells.view(np.uint8)))
+    cells, reach = cells[area.window], np.ones((2 * reach_y + 1, 2 * reach_x + 1), np.uint8)
+    labels, boxes, _ = labelled(cv2.dilate(cells.view(np.uint8), reach))
     groups = []
-    for label, (x, y, width, height, _) in enumerate(stats.tolist()[1:], 1):
-        window = Rect.sized(x, y, width, height).window
-        own = (labels[window] == label) & cells[window]
+    for label, box in enumerate(map(Rect._make, boxes.tolist()), 1):
+        own = (labels[box.window] == label) & cells[box.window]
         tight = Rect.sized(*cv2.boundingRect(own.view(np.uint8)))
-        groups.append((tight.shifted(x, y), own[tight.window]))
+        groups.append((tight.shifted(area.left + box.left, area.top + box.top), own[tight.window]))
     return groups
 
 

@@ -1,13 +1,15 @@
 """The witness for two born-digital pages: what each draws, with no allowance for a scanner."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress, groupby
 
 import cv2
 import numpy as np
 
 from scanproof.difference.differences import Difference, cell_groups
 from scanproof.layout.ink import square
-from scanproof.pixels import Array, Grey, Rect
+from scanproof.pixels import Grey, Rect
 from scanproof.registration.overlay import Overlay
 from scanproof.verdicts import Kind
 
@@ -52,14 +54,15 @@ def new_detail(pair: Overlay, unsettled: Sequence[Rect]) -> list[Difference]:
 
 
 def _unmatched(own: Sequence[Placed], other: Sequence[Placed]) -> list[Rect]:
-    from scipy.spatial import KDTree
-
-    def points(placed: Sequence[Placed]) -> Array:
-        # Other characters lie far apart on a third axis.
-        return np.array([(*box.centre, 100 * ord(text)) for text, box in placed]).reshape(-1, 3)
-
-    distances = KDTree(points(other)).query(points(own), p=np.inf)[0]
-    return [box for (_, box), distance in zip(own, distances, strict=True) if distance > _SLACK_PX]
+    places = defaultdict(list)
+    for text, box in other:
+        places[text].append(box.centre)
+    lone: list[Rect] = []
+    for text, group in groupby(sorted(own), lambda placed: placed[0]):
+        boxes = [box for _, box in group]
+        apart = np.array([box.centre for box in boxes])[:, None] - np.reshape(places[text], (-1, 2))
+        lone += compress(boxes, abs(apart).max(axis=2).min(axis=1, initial=np.inf) > _SLACK_PX)
+    return lone
 
 
 def _looks_different(pair: Overlay, box: Rect) -> bool:

@@ -7,7 +7,7 @@ network must allow for every printer and scanner, and this only for the one that
 import cv2
 import numpy as np
 
-from scanproof.layout.ink import halved, square
+from scanproof.layout.ink import halved, softened, square
 from scanproof.networks.pair_format import STRIDE_PX
 from scanproof.pixels import Array, Grey, Mask, Rect
 
@@ -69,7 +69,7 @@ def unlike_strokes(first: Grey, second: Grey) -> Mask:
 
 
 def _strokes(image: Grey) -> Array:
-    fine = cv2.GaussianBlur(image, (5, 5), 1.0)
+    fine = softened(image, 1)
     detail = cv2.subtract(fine, cv2.blur(fine, (9, 9)), dtype=cv2.CV_32F)
     energy = cv2.blur(halved(halved(detail * detail)), (7, 7))
     return cv2.multiply(detail, cv2.resize((energy + 65) ** -0.5, image.shape[::-1]))
@@ -89,10 +89,10 @@ def _as_captured(original: Grey, scan: Grey) -> Grey:
     """The original through the blur and the tone curve that best explain the scan."""
     rows = np.arange(len(original)) % _SAMPLE_EVERY < _SAMPLE_ROWS
     rows |= len(original) < 4 * _SAMPLE_EVERY
-    sample, seen = original[rows], scan[rows][::2, ::2].ravel()
+    sample, seen = original[rows], scan[rows][::2, ::3].ravel()
     fits = []
     for blur_px in _BLURS_PX:
-        tones: Array = cv2.GaussianBlur(sample, (5, 5), blur_px)[::2, ::2].ravel()
+        tones: Array = softened(sample, blur_px)[::2, ::3].ravel()
         bins = tones >> 3
         counts = np.bincount(bins, minlength=32)
         known = counts > 8
@@ -102,7 +102,7 @@ def _as_captured(original: Grey, scan: Grey) -> Grey:
         curve = np.interp(np.arange(256), centres, means).round().astype(np.uint8)
         fits.append((cv2.norm(curve[tones], seen), blur_px, curve))
     _, blur_px, curve = min(fits, key=lambda fit: fit[0])
-    return cv2.LUT(cv2.GaussianBlur(original, (5, 5), blur_px), curve)
+    return cv2.LUT(softened(original, blur_px), curve)
 
 
 def _maxima(image: Grey, side: int = CELL_PX) -> Grey:

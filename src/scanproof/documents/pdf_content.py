@@ -7,8 +7,9 @@ import ctypes
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
@@ -21,8 +22,7 @@ from scanproof.documents.words import is_unspaced
 _ARROW_PT = 16  # the button that PDFium draws at the right of a drop-down, with its border
 
 
-@dataclass(frozen=True)
-class Character:
+class Character(NamedTuple):
     text: str
     box: Fractions
     word: int
@@ -60,28 +60,40 @@ def read_content(page: Page) -> Content:
 
 def read_characters(page: Page) -> list[Character]:
     with opened_page(page) as loaded:
-        return list(_characters(loaded))
+        return _characters(loaded)
 
 
-def _characters(page: pdfium.PdfPage) -> Iterator[Character]:
-    text, view = page.get_textpage(), view_of(page)
-    word = 0
-    fonts: dict[int, str | None] = {}
-    for index in range(text.count_chars()):
+def _characters(page: pdfium.PdfPage) -> list[Character]:
+    held, word = page.get_textpage(), 0
+    text, (left, right, bottom, top) = held.raw, (ctypes.c_double() for _ in range(4))
+    owners: dict[int, tuple[bool, str | None]] = {}
+    found, boxes = [], []
+    for index in range(held.count_chars()):
         code = raw.FPDFText_GetUnicode(text, index)
         letter = "-" if code == 2 else chr(min(code, 0x10FFFF))  # 2 is PDFium's soft hyphen
         word += letter.isspace() or is_unspaced(letter)
-        owner = raw.FPDFText_GetTextObject(text, index)
-        if letter.isspace() or not letter.isprintable() or not owner:
+        if letter.isspace() or not letter.isprintable():
             continue
-        if raw.FPDFTextObj_GetTextRenderMode(owner) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+        if not (owner := raw.FPDFText_GetTextObject(text, index)):
             continue
-        font = raw.FPDFTextObj_GetFont(owner)
-        if (key := ctypes.addressof(font.contents)) not in fonts:
-            described = pdfium.PdfFont(font)
-            fonts[key] = None if described.is_embedded else described.get_base_name() or None
-        yield Character(letter, mapped(view, text.get_charbox(index)), word, fonts[key])
-        word += is_unspaced(letter)
+        if (key := ctypes.addressof(owner.contents)) not in owners:
+            owners[key] = _visibility_and_stand_in(owner)
+        if owners[key][0]:
+            raw.FPDFText_GetCharBox(text, index, left, right, bottom, top)
+            boxes.append((left.value, bottom.value, right.value, top.value))
+            found.append((letter, word, owners[key][1]))
+            word += is_unspaced(letter)
+    view = view_of(page)  # it turns by quarters, so two corners give the box
+    corners = np.reshape(boxes, (-1, 2, 2)) @ view[:, :2].T + view[:, 2]
+    placed = zip(found, np.sort(corners, axis=1).reshape(-1, 4).tolist(), strict=True)
+    return [Character(letter, tuple(box), word, font) for (letter, word, font), box in placed]
+
+
+def _visibility_and_stand_in(owner: Any) -> tuple[bool, str | None]:
+    is_visible = raw.FPDFTextObj_GetTextRenderMode(owner) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    if raw.FPDFFont_GetIsEmbedded(font := raw.FPDFTextObj_GetFont(owner)) == 1:
+        return is_visible, None
+    return is_visible, pdfium.PdfFont(font).get_base_name() or None
 
 
 def fields_of(page: pdfium.PdfPage) -> Iterator[FormField]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 def is_unspaced(letter: str) -> bool:
-    return unicodedata.east_asian_width(letter) in "WF"
+    return not letter.isascii() and unicodedata.east_asian_width(letter) in "WF"
 
 
 def joined(words: Iterable[str]) -> str:

@@ -20,6 +20,9 @@ def is_blank(page: Grey) -> bool:
     paper = np.median(page[::8, ::8])
     if paper < 100:
         return False
+    middle = dark_ink(page[Rect.of(page).part((0.12, 0.3, 0.88, 0.4)).window], 41)
+    if len(_beyond_specks(middle > VISIBLE_INK)) > _MOST_IN_THE_MARGINS:  # most pages end here
+        return False
     ink = dark_ink(page, 41)
     if _has_print((ink > VISIBLE_INK) | (page < 0.4 * paper)):
         return False
@@ -56,9 +59,9 @@ def _has_print(marked: Mask) -> bool:
     whole = Rect.of(marked)
     inside_borders = whole.grown(-whole.width // 50, -whole.height // 50)
     inside_margins = whole.grown(-whole.width // 9, -whole.height // 11)
-    pieces = [
-        piece
-        for piece in components(marked, 16)
-        if max(piece.width, piece.height) > _SPECK_PX and piece.within(inside_borders) == piece
-    ]
+    pieces = [piece for piece in _beyond_specks(marked) if piece.within(inside_borders) == piece]
     return len(pieces) > _MOST_IN_THE_MARGINS or any(p.overlaps(inside_margins) for p in pieces)
+
+
+def _beyond_specks(marked: Mask) -> list[Rect]:
+    return [p for p in components(marked, 16) if max(p.width, p.height) > _SPECK_PX]

@@ -1,36 +1,44 @@
 """Connected pieces of ink, and the size of a page's text."""
 
 from itertools import pairwise, starmap
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from scanproof.layout.ink import dark_ink
-from scanproof.pixels import Grey, Mask, Rect
+from scanproof.pixels import Array, Grey, Mask, Rect
 
 _FEWEST_LETTERS = 25  # fewer say nothing about the page's type size
 _SAMPLE_ROWS, _SAMPLE_EVERY = 100, 400
 
 
-def components(mask: Mask, least_pixels: int = 1) -> list[Rect]:
+class Labelled(NamedTuple):
+    labels: Array  # for each pixel, from 1; 0 is outside
+    boxes: Array  # [label - 1, (left, top, right, bottom)]
+    sizes: Array  # in pixels
+
+
+def labelled(mask: Mask) -> Labelled:
+    """Measured by runs of pixels, since OpenCV's own statistics take five times as long."""
     mask = mask.view(np.uint8)
-    left, top, width, height = cv2.boundingRect(mask)
-    if not width:
+    count, labels = cv2.connectedComponents(mask)
+    inside = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT).ravel() > 0
+    rows, edges = np.divmod(np.flatnonzero(inside[1:] != inside[:-1]), mask.shape[1] + 2)
+    rows, starts, ends = rows[::2], edges[::2], edges[1::2]
+    owners = np.asarray(labels)[rows, starts] - 1
+    extremes = np.full((4, count - 1), mask.size, np.int64)
+    for least, values in zip(extremes, (starts, rows, -ends, -rows - 1), strict=True):
+        np.minimum.at(least, owners, values)
+    return Labelled(labels, abs(extremes.T), np.bincount(owners, ends - starts, count - 1))
+
+
+def components(mask: Mask, least_pixels: int = 1) -> list[Rect]:
+    inked = Rect.sized(*cv2.boundingRect(mask.view(np.uint8)))
+    if not inked.area:
         return []
-    inked = mask[top : top + height, left : left + width]
-    stats = cv2.connectedComponentsWithStats(inked)[2][1:]
-    kept = stats[stats[:, cv2.CC_STAT_AREA] >= least_pixels, :4] + (left, top, 0, 0)
-    return [Rect(x, y, x + wide, y + high) for x, y, wide, high in kept.tolist()]
-
-
-def outlined(mask: Mask) -> list[Rect]:
-    """As `components`, without the smallest specks, and quicker on a page of text."""
-    outlines, family = cv2.findContours(
-        mask.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
-    )
-    outer = np.flatnonzero(family[0, :, 3] < 0)[::-1] if outlines else ()
-    boxes = (cv2.boundingRect(outlines[index]) for index in outer)
-    return [Rect(x, y, x + wide, y + high) for x, y, wide, high in boxes if wide * high > 2]
+    _, boxes, sizes = labelled(mask[inked.window])
+    return list(map(Rect._make, (boxes[sizes >= least_pixels] + inked[:2] * 2).tolist()))
 
 
 def letter_height(glyphs: list[Rect]) -> float | None:

@@ -45,6 +45,11 @@ def is_bilevel(page: Grey) -> bool:
     return bool(((sample == 0) | (sample == 255)).all())
 
 
+def softened(image: Grey, sigma_px: float) -> Grey:
+    """A blur of about a pixel, in half the time of OpenCV's exact one."""
+    return cv2.GaussianBlur(image, (5, 5), sigma_px, hint=cv2.ALGO_HINT_APPROX)
+
+
 def square(side: int) -> Mask:
     return np.ones((side, side), np.uint8)
 

@@ -9,10 +9,11 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from scanproof.layout.glyphs import letter_height, outlined
+from scanproof.layout.glyphs import components, letter_height
 from scanproof.layout.ink import background, ink_mask
 from scanproof.pixels import USUAL_LETTER_PX, Array, Grey, Mask, Rect
 
+_FEWEST_PIXELS = 3
 # All in letter heights.
 _TALLEST_GLYPH = 5
 _WIDEST_SPACE = 1.7  # wider gaps part columns and table cells
@@ -76,18 +77,18 @@ def segment(page: Grey) -> Layout:
     """The layout of an upright page at the working resolution."""
     behind = background(page)
     ink = ink_mask(page, behind)
-    pieces = outlined(ink)
+    pieces = components(ink, _FEWEST_PIXELS)
     letter_px = letter_height(pieces) or USUAL_LETTER_PX
     rules, tallest = np.zeros_like(ink), _TALLEST_GLYPH * letter_px
     long = [p for p in pieces if p[2] - p[0] >= tallest or p[3] - p[1] >= tallest]
     for area in {Rect.around(o for o in long if o.overlaps(piece)) for piece in long}:
         rules[area.window] |= rules_in(ink[area.window], letter_px)
     if rules.any():  # letters that touch a rule come free
-        pieces = outlined(ink > rules)
+        pieces = components(ink > rules, _FEWEST_PIXELS)
     glyphs = [piece for piece in pieces if piece[3] - piece[1] <= tallest]
     graphics = [piece for piece in pieces if piece[3] - piece[1] > tallest]
     shading = behind < np.percentile(page[::8, ::8], 90) - 12
-    graphics += [b for b in outlined(rules | shading) if b.area >= 4 * letter_px]
+    graphics += [b for b in components(rules | shading) if b.area >= 4 * letter_px]
     return Layout(ink, letter_px, glyphs, graphics)
 
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from scanproof.layout.ink import halved
+from scanproof.layout.ink import halved, softened
 from scanproof.pixels import Array, Grey, Points, Rect
 
 STEP_PX = 2  # working pixels in one pixel of a texture
@@ -14,7 +14,7 @@ _RIVAL_MARGIN = 0.06
 
 def texture(half: Grey) -> Array:
     """Strokes at even contrast, whatever the light, the ink and the tone behind them."""
-    fine, coarse = cv2.GaussianBlur(half, (5, 5), 0.8), cv2.blur(half, (9, 9))
+    fine, coarse = softened(half, 0.8), cv2.blur(half, (9, 9))
     contrast = cv2.blur(cv2.absdiff(fine, coarse), (15, 15)).astype(np.float32)
     detail = cv2.subtract(fine, coarse, dtype=cv2.CV_32F)
     return cv2.divide(detail, contrast + _FAINTEST_CONTRAST)

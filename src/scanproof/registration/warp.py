@@ -10,6 +10,7 @@ from scanproof.layout.ink import halved
 from scanproof.pixels import Array, Grey, Points, Rect
 
 NODE_PX = 16
+_BAND_NODES = 8  # rows that are resampled at once; their maps then stay in the cache
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,18 @@ class Scan:
         if density / 2**index > 1.25:
             source = cv2.GaussianBlur(source, (3, 3), 0.4 * density / 2**index)
         mesh = warp.to_scan(cell_centres(area.grown(NODE_PX), NODE_PX))
-        mesh = ((mesh + 0.5) / 2**index - 0.5).astype(np.float32)
+        across, down = cv2.split(((mesh + 0.5) / 2**index - 0.5).astype(np.float32))
         node = NODE_PX // step_px
         height, width = math.ceil(area.height / step_px), math.ceil(area.width / step_px)
-        xs, ys = (
-            cv2.resize(mesh[..., axis], None, fx=node, fy=node)[node:, node:][:height, :width]
-            for axis in (0, 1)
-        )
         method = cv2.INTER_CUBIC if density < 0.7 else cv2.INTER_LINEAR
-        return cv2.remap(source, xs, ys, method, None, cv2.BORDER_CONSTANT, (255,))
+        bands = []
+        for row in range(0, math.ceil(height / node), _BAND_NODES):
+            xs, ys = (
+                cv2.resize(axis[row : row + _BAND_NODES + 2], None, fx=node, fy=node)
+                for axis in (across, down)
+            )
+            band = np.s_[node : (_BAND_NODES + 1) * node, node : node + width]
+            bands.append(
+                cv2.remap(source, xs[band], ys[band], method, None, cv2.BORDER_CONSTANT, (255,))
+            )
+        return np.vstack(bands)[:height]

@@ -9,6 +9,7 @@ from itertools import count, pairwise
 import cv2
 import numpy as np
 
+from scanproof.layout.ink import softened
 from scanproof.layout.segmentation import Layout, Line
 from scanproof.pixels import Array, Grey, Mask, Rect
 
@@ -97,7 +98,7 @@ class Flow:
 
 def strokes_of(image: Grey) -> Grey:
     """Blurred until heavy and light print look alike, and without the band that all words have."""
-    soft = cv2.GaussianBlur(image, (5, 5), 1.1)
+    soft = softened(image, 1.1)
     return cv2.addWeighted(soft, 0.7, cv2.blur(soft, (15, 1)), -0.6, 115)
 
 

@@ -37,9 +37,13 @@ class Likeness:
 
 def has_misplaced_print(pair: Overlay, suspect: Mask) -> bool:
     """Both pages have print in the same places, and it is not the same."""
-    if suspect.sum() < _FEWEST_STRIDES:
+    # Dust and single letters raise no run of suspect places along a line.
+    runs = cv2.morphologyEx(suspect.view(np.uint8), cv2.MORPH_OPEN, np.ones((1, 3), np.uint8))
+    if runs.sum() < _FEWEST_STRIDES:
         return False
-    corners = np.argwhere(suspect)[:, ::-1] * STRIDE_PX
+    area = Rect.sized(*cv2.boundingRect(runs)).grown(2).within(Rect.of(runs))
+    corners = np.argwhere(runs[area.window])[:, ::-1] * STRIDE_PX
     boxes = np.tile(corners, 2) + np.multiply((-1, 0, 2, 1), STRIDE_PX)
-    correlation, detail = Likeness(pair.original, pair.scan).of(boxes)
+    window = area.scaled(STRIDE_PX).window
+    correlation, detail = Likeness(pair.original[window], pair.scan[window]).of(boxes)
     return bool(((correlation < _OUT_OF_PLACE) & (detail > _LEAST_DETAIL)).sum() >= _FEWEST_STRIDES)
