@@ -19,10 +19,11 @@ from manuals import every_manual
 from reportlab.pdfgen.canvas import Canvas
 
 import scanproof
-from scanproof.deciphering import pieces, skimming
-from scanproof.deciphering.tokens import letters_and_steps, tokens_of_text
+from scanproof.deciphering import skimming
 from scanproof.documents.source import Page, Source
-from scanproof.duplicates.text_index import TextIndex, terms_of, trigrams
+from scanproof.layout import pieces
+from scanproof.retrieval.text_index import TextIndex, terms_of, trigrams
+from scanproof.retrieval.tokens import letters_and_steps, tokens_of_text
 from scanproof.simulation import captures
 from scanproof.simulation.printer import Printer
 from scanproof.simulation.sensor import Sensor

@@ -20,11 +20,12 @@ import pypdfium2
 from manuals import every_manual
 
 import scanproof
-from scanproof.archive import database, lookup, paragraphs, voting
-from scanproof.archive.arrangements import arrangements, levelled_ink, word_points
-from scanproof.archive.paragraphs import Step
+from scanproof.archive import database, lookup, voting
 from scanproof.documents import reading
 from scanproof.documents.source import Page, Source
+from scanproof.retrieval import paragraphs
+from scanproof.retrieval.arrangements import arrangements, levelled_ink, word_points
+from scanproof.retrieval.paragraphs import Step
 from scanproof.simulation import captures
 from scanproof.simulation.printer import Printer
 from scanproof.simulation.sensor import Sensor

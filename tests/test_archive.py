@@ -10,10 +10,10 @@ from paper import LEASE, LEASE_PDF, LONG, LONG_PDF, pages, reworded, rng, saved,
 
 import scanproof
 from scanproof import ScanproofError
-from scanproof.archive import paragraphs
-from scanproof.archive.arrangements import levelled_ink, word_points
 from scanproof.archive.indexing import index_page
-from scanproof.deciphering.tokens import tokens_of_text
+from scanproof.retrieval import paragraphs
+from scanproof.retrieval.arrangements import levelled_ink, word_points
+from scanproof.retrieval.tokens import tokens_of_text
 from scanproof.simulation import captures
 from scanproof.simulation.contracts import random_contract
 from scanproof.simulation.invoices import invoice

@@ -6,11 +6,11 @@ import pytest
 from paper import pages, rng, saved
 
 from scanproof import ScanproofError
-from scanproof.deciphering.pieces import pieces_of
 from scanproof.documents import reading
 from scanproof.documents.jbig2 import arithmetic, coding, huffman, segments, symbols
 from scanproof.documents.jbig2.reader import Jbig2Error, Reader
 from scanproof.documents.source import as_source
+from scanproof.layout.pieces import pieces_of
 from scanproof.simulation.invoices import invoice
 
 SMALL = [

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from scanproof.deciphering import pieces
-from scanproof.deciphering.orientation import upright
 from scanproof.documents import reading
 from scanproof.documents.source import Page
+from scanproof.layout import pieces
 from scanproof.layout.ink import square
+from scanproof.layout.orientation import upright
 from scanproof.pixels import Array, Grey, Mask, Rect
 
 _MOST_GLYPHS, _FEWEST_GLYPHS = 600, 8

@@ -9,8 +9,11 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from scanproof.deciphering import clustering, glyphs, lines, pieces
+from scanproof.deciphering import clustering
+from scanproof.layout import pieces
+from scanproof.layout.baselines import lines_of
 from scanproof.layout.ink import dark_ink, square
+from scanproof.layout.letters import Glyph, Word, lines_of_words
 from scanproof.pixels import Array, Grey, Mask, Rect
 
 _FEWEST_GLYPHS, _SHORTEST_LINE, _SAMPLED = 120, 12, 300
@@ -24,8 +27,8 @@ def measured(small: Grey, x_height_px: int) -> tuple[Array, Mask] | None:
     """
     page = cv2.resize(small, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)  # for finer edges
     held, x_height = pieces.components_of(page), 2 * x_height_px
-    rows = [line for line in lines.lines_of(held.boxes) if len(line.pieces) >= _SHORTEST_LINE]
-    text = [line for line in glyphs.lines_of_words(held) if sum(map(len, line)) >= _SHORTEST_LINE]
+    rows = [line for line in lines_of(held.boxes) if len(line.pieces) >= _SHORTEST_LINE]
+    text = [line for line in lines_of_words(held) if sum(map(len, line)) >= _SHORTEST_LINE]
     letters = [glyph for line in text for word in line for glyph in word]
     if len(letters) < _FEWEST_GLYPHS or not rows:
         return None
@@ -43,7 +46,7 @@ def measured(small: Grey, x_height_px: int) -> tuple[Array, Mask] | None:
     return known, np.ascontiguousarray(inside[::2, ::2])
 
 
-def _cut(letters: list[glyphs.Glyph]) -> list[float]:
+def _cut(letters: list[Glyph]) -> list[float]:
     top, bottom, width, has_mark = np.array(
         [(g.top, g.bottom, g.right - g.left, g.has_mark) for g in letters]
     ).T
@@ -58,7 +61,7 @@ def _cut(letters: list[glyphs.Glyph]) -> list[float]:
     ]
 
 
-def _setting(text: list[list[glyphs.Word]]) -> list[float]:
+def _setting(text: list[list[Word]]) -> list[float]:
     gaps = np.array([b.left - a.right for line in text for w in line for a, b in pairwise(w)])
     spaces = np.array([b[0].left - a[-1].right for line in text for a, b in pairwise(line)])
     return [np.median(gaps), _jitter(gaps, 0.2), np.log(np.median(spaces[spaces > 0]))]
@@ -68,7 +71,7 @@ def _jitter(values: Array, most: float) -> float:
     return float(np.log(np.minimum(np.abs(values - np.median(values)), most).mean() + 0.005))
 
 
-def _unlikeness(letters: list[glyphs.Glyph]) -> float:
+def _unlikeness(letters: list[Glyph]) -> float:
     """Worn type and damp paper never print a letter the same way twice."""
     looks = clustering.looks_of(letters[:_SAMPLED])
     return float(np.log(np.median(1 - np.sort(looks @ looks.T)[:, -2]) + 0.001))

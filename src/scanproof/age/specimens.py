@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from scanproof.age import letterforms, patterns
-from scanproof.deciphering import pieces
-from scanproof.deciphering.lines import x_height_of
-from scanproof.deciphering.orientation import upright
 from scanproof.documents import reading
 from scanproof.documents.source import Page
+from scanproof.layout import pieces
+from scanproof.layout.baselines import x_height_of
 from scanproof.layout.ink import square
+from scanproof.layout.orientation import upright
 from scanproof.pixels import Array, Grey, Mask, Rect
 
 # Pages are reduced to this, which book type has at 170 dpi, so that a finer scan tells no more.

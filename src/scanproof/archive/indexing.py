@@ -9,15 +9,15 @@ from functools import partial
 
 import numpy as np
 
-from scanproof.archive import fine_print, paragraphs
-from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
 from scanproof.archive.entries import PAGE_BITS, PLACE_BITS, PageIndex
-from scanproof.deciphering.tokens import tokens_of_text
 from scanproof.documents import reading
 from scanproof.documents.source import Page, Source
 from scanproof.layout.blankness import is_blank
 from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Array, Grey, Points
+from scanproof.retrieval import fine_print, paragraphs
+from scanproof.retrieval.arrangements import KEYED_PIXELS, arrangements, levelled_ink, word_points
+from scanproof.retrieval.tokens import tokens_of_text
 
 _KEYS_A_PAGE = 340  # each takes about 15 bytes
 _MOST_TOKENS = 600
@@ -28,7 +28,7 @@ _SURELY_PRINTED = 60  # words
 
 def index_pages(source: Source, indices: Sequence[int]) -> list[PageIndex]:
     # Drawn at twice the size that is needed, since small type is drawn bolder than it prints.
-    pages = reading.render_each(source, indices, pixels=4 * SHEET_PIXELS)
+    pages = reading.render_each(source, indices, pixels=4 * KEYED_PIXELS)
     texts = reading.texts(source, indices)
     return [
         index_page(picture, partial(_tokens, Page(source, index), picture, text))
@@ -57,7 +57,8 @@ def _tokens(file: Page, page: Grey, text: str) -> bytes:
     """A text layer is good enough here, since a page that it points to is read from its pixels."""
     if len(tokens := tokens_of_text(text)) >= _SURELY_PRINTED / 2:
         return tokens[:_MOST_TOKENS]
-    from scanproof.deciphering import pieces, skimming  # Numba is slow to load
+    from scanproof.deciphering import skimming  # Numba is slow to load
+    from scanproof.layout import pieces
 
     return skimming.skimmed(pieces.pieces_of(file, page)).tokens[:_MOST_TOKENS]
 

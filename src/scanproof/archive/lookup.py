@@ -9,14 +9,15 @@ from sqlite3 import Connection
 import cv2
 import numpy as np
 
-from scanproof.archive import database, paragraphs, tables, twins, voting
-from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
+from scanproof.archive import database, tables, twins, voting
 from scanproof.archive.entries import Candidate
 from scanproof.archive.originals import Originals
 from scanproof.documents import reading
 from scanproof.documents.source import Page
 from scanproof.layout.ink import square
 from scanproof.pixels import Array, Grey
+from scanproof.retrieval import paragraphs
+from scanproof.retrieval.arrangements import KEYED_PIXELS, arrangements, levelled_ink, word_points
 
 # Words must be blurred at about the size they had on the original. A scan shows the whole sheet,
 # a photo also the desk, and a crop only a part.
@@ -73,7 +74,7 @@ def _searched(connection: Connection, scan: Grey) -> tuple[dict[int, float], lis
 def _reweighted(scan: Grey, weight: float) -> Grey:
     if not weight:
         return scan
-    side = 1 + max(round(abs(weight) * math.sqrt(scan.size / (9 * SHEET_PIXELS))), 1)
+    side = 1 + max(round(abs(weight) * math.sqrt(scan.size / (9 * KEYED_PIXELS))), 1)
     return cv2.erode(scan, square(side)) if weight > 0 else cv2.dilate(scan, square(side))
 
 

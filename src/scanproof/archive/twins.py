@@ -7,8 +7,6 @@ from sqlite3 import Connection
 import cv2
 import numpy as np
 
-from scanproof.archive import fine_print
-from scanproof.archive.arrangements import levelled_ink
 from scanproof.comparison.original import Original
 from scanproof.documents import reading
 from scanproof.documents.source import Page
@@ -16,6 +14,8 @@ from scanproof.errors import UnreadableError
 from scanproof.pixels import Array, Grey, Ink, Rect
 from scanproof.registration.alignment import align
 from scanproof.registration.warp import Scan
+from scanproof.retrieval import fine_print
+from scanproof.retrieval.arrangements import levelled_ink
 
 # What one wrong character costs, roughly, by the index's signs and by the pixels.
 _CHARACTER_MISFIT, _CHARACTER_RESIDUAL = 1000, 200_000

@@ -7,10 +7,10 @@ from sqlite3 import Connection
 import cv2
 import numpy as np
 
-from scanproof.archive.arrangements import Arrangements
 from scanproof.archive.entries import PAGE_BITS, PLACE_BITS
 from scanproof.archive.indexing import keys_of, pages_of, places_of
 from scanproof.pixels import Array, Mask, Points
+from scanproof.retrieval.arrangements import Arrangements
 
 DECISIVE = 7.0  # a confirmed score that pages which only share a header or a table do not reach
 _FIRST_KEYS = 160

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from scanproof.deciphering import language, pieces, text
+from scanproof.deciphering import language, text
 from scanproof.deciphering.tasks import READABLE
 from scanproof.documents.source import Page
+from scanproof.layout import pieces
 from scanproof.layout.ink import is_bilevel
 
 

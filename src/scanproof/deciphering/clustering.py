@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from scanproof.compiling import compiled
-from scanproof.deciphering.drawing import ROWS
-from scanproof.deciphering.glyphs import Glyph, Word, joined
 from scanproof.deciphering.language import SPACE
 from scanproof.deciphering.mending import Mending, mended
+from scanproof.layout.letter_drawing import ROWS
+from scanproof.layout.letters import Glyph, Word, joined
 from scanproof.pixels import Array
 
 _COLUMNS = 22

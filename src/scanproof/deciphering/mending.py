@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scanproof.deciphering.glyphs import Glyph, Word, joined
+from scanproof.layout.letters import Glyph, Word, joined
 
 # In x-heights.
 _WIDEST, _WIDEST_LOW = 1.4, 2.0  # an h, and an m

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scanproof.deciphering.glyphs import Glyph
 from scanproof.deciphering.language import DIGIT, Language
+from scanproof.layout.letters import Glyph
 from scanproof.pixels import Array
 
 # Top, bottom and width in x-heights, and holes, as in ordinary roman type.

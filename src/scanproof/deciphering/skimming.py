@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from scanproof.deciphering import clustering, language, shapes, solving
-from scanproof.deciphering.glyphs import Word
-from scanproof.deciphering.orientation import Upright, upright
-from scanproof.deciphering.pieces import Pieces
-from scanproof.deciphering.spacing import word_spans
-from scanproof.deciphering.tokens import tokens_of
+from scanproof.layout.letters import Word
+from scanproof.layout.orientation import Upright, upright
+from scanproof.layout.pieces import Pieces
+from scanproof.layout.spacing import word_spans
+from scanproof.retrieval.tokens import tokens_of
 
 _FEWEST_WORDS = 40
 _MOST_WORDS = 3000  # a newspaper page has more; noise that passes for words has far more

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from scanproof.deciphering.glyphs import Glyph
 from scanproof.deciphering.language import Language
+from scanproof.layout.letters import Glyph
 from scanproof.pixels import Array
 
 _COMMON = -11.0  # the log chance of a word that is taken as it stands

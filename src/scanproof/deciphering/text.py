@@ -7,13 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from scanproof.deciphering import clustering, glyphs, orientation, shapes, solving
+from scanproof.deciphering import clustering, shapes, solving
 from scanproof.deciphering.clustering import Cipher
 from scanproof.deciphering.language import Language
 from scanproof.deciphering.markov import Key
 from scanproof.deciphering.mending import FORCEFUL, GENTLE, Mending
-from scanproof.deciphering.pieces import Pieces
 from scanproof.deciphering.spelling import Speller
+from scanproof.layout import letters, orientation
+from scanproof.layout.pieces import Pieces
 from scanproof.pixels import Array
 
 _FEWEST_GLYPHS = 20
@@ -81,7 +82,7 @@ def deciphered(
     pages: Sequence[Pieces], languages: Sequence[Language], *, may_force: bool = True
 ) -> Reading:
     """In the likeliest of `languages`. With `may_force`, pages that read badly are mended more."""
-    laid_out = [glyphs.lines_of_words(orientation.upright(page).pieces) for page in pages]
+    laid_out = [letters.lines_of_words(orientation.upright(page).pieces) for page in pages]
     words = [word for page in laid_out for line in page for word in line]
     if sum(map(len, words)) < _FEWEST_GLYPHS:
         return Reading([[] for _ in pages], None)

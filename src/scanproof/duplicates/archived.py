@@ -8,10 +8,10 @@ from scanproof.archive import database, tables, tasks
 from scanproof.archive.entries import Candidate
 from scanproof.archive.store import Store
 from scanproof.duplicates.candidates import CHANCE, Candidates
-from scanproof.duplicates.collection import Leaf, Member
-from scanproof.duplicates.passages import shared_words
-from scanproof.duplicates.text_index import TextIndex
+from scanproof.duplicates.collection import Member, MemberPage
 from scanproof.errors import UnreadableError, WorkerError
+from scanproof.retrieval.passages import shared_words
+from scanproof.retrieval.text_index import TextIndex
 from scanproof.workers import Workers, in_turn
 
 _BY_LANDMARKS, _BY_TEXT = 3, 4
@@ -19,7 +19,7 @@ _RIVAL = 0.5  # of the best one's strength
 
 
 @dataclass
-class Shelf:
+class ArchivedMembers:
     """The archived documents that have come up, which join the run's `members`."""
 
     store: Store
@@ -38,9 +38,9 @@ class Shelf:
         return self._numbers[sha256]
 
     def add_candidates(
-        self, found: dict[Leaf, Candidates], done: Callable[[int, int], None]
+        self, found: dict[MemberPage, Candidates], done: Callable[[int, int], None]
     ) -> None:
-        def look_up(leaf: Leaf) -> list[Candidate]:
+        def look_up(leaf: MemberPage) -> list[Candidate]:
             folder = self.store.folder.absolute()
             return self.workers.submit(tasks.candidates, folder, leaf.page).result()
 
@@ -55,7 +55,11 @@ class Shelf:
             done(count + 1, len(found))
 
     def _add(
-        self, leaf: Leaf, own: Candidates, by_landmarks: list[Candidate], by_text: list[Candidate]
+        self,
+        leaf: MemberPage,
+        own: Candidates,
+        by_landmarks: list[Candidate],
+        by_text: list[Candidate],
     ) -> None:
         leaders = [c for c in by_landmarks if c.strength >= _RIVAL][:_BY_LANDMARKS]
         own.always += self._leaves(leaf, leaders)
@@ -63,13 +67,13 @@ class Shelf:
             other.member.read(self.workers, [other.position], lambda _: None)
             own.consider_text(leaf, other)
 
-    def _leaves(self, leaf: Leaf, candidates: list[Candidate]) -> list[Leaf]:
+    def _leaves(self, leaf: MemberPage, candidates: list[Candidate]) -> list[MemberPage]:
         numbers = (
             (self.number_of(c.sha256), c) for c in candidates if c.sha256 != leaf.member.sha256
         )
-        return [Leaf(n, self.members[n], c.index) for n, c in numbers if n is not None]
+        return [MemberPage(n, self.members[n], c.index) for n, c in numbers if n is not None]
 
-    def _by_text(self, leaves: Sequence[Leaf]) -> list[list[Candidate]]:
+    def _by_text(self, leaves: Sequence[MemberPage]) -> list[list[Candidate]]:
         """The archive's tokens go past an index of the new pages, so memory stays level."""
         index = TextIndex([leaf.fingerprint.words for leaf in leaves])
         best: list[list[tuple[float, str, int, bytes]]] = [[] for _ in leaves]

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from scanproof.duplicates import links, tasks
-from scanproof.duplicates.collection import Leaf
-from scanproof.duplicates.groups import Groups
-from scanproof.duplicates.landmark_index import LandmarkIndex
+from scanproof.duplicates.collection import MemberPage
 from scanproof.duplicates.outcomes import MOSTLY, PageMatch
-from scanproof.duplicates.text_index import TextIndex
 from scanproof.pixels import Array
+from scanproof.retrieval.landmark_index import LandmarkIndex
+from scanproof.retrieval.text_index import TextIndex
 from scanproof.workers import Workers
 
 _BY_LANDMARKS, _BY_TEXT = 8, 8
@@ -24,12 +25,14 @@ _ONE_TEMPLATE = 0.4  # of a sample, lying alike
 
 @dataclass
 class Candidates:
-    by_layout: list[Leaf] = field(default_factory=list)  # the likeliest first
-    always: list[Leaf] = field(default_factory=list)  # judged whatever the others turn out to be
-    by_text: dict[Leaf, PageMatch] = field(default_factory=dict)
+    by_layout: list[MemberPage] = field(default_factory=list)  # the likeliest first
+    always: list[MemberPage] = field(
+        default_factory=list
+    )  # judged whatever the others turn out to be
+    by_text: dict[MemberPage, PageMatch] = field(default_factory=dict)
     is_crowded: bool = False  # more pages are alike in layout than can be compared
 
-    def consider_text(self, own: Leaf, other: Leaf) -> None:
+    def consider_text(self, own: MemberPage, other: MemberPage) -> None:
         is_known = other in self.by_layout or other in self.always
         if is_known or not (match := links.text_match(own.fingerprint, other.fingerprint)):
             return
@@ -43,11 +46,11 @@ class Candidates:
             self.always.append(other)
 
 
-def among(leaves: Sequence[Leaf], workers: Workers) -> dict[Leaf, Candidates]:
+def among(leaves: Sequence[MemberPage], workers: Workers) -> dict[MemberPage, Candidates]:
     """`leaves` are in the order of their members."""
     landmarks = LandmarkIndex([leaf.fingerprint.keys for leaf in leaves])
     texts = TextIndex([leaf.fingerprint.words for leaf in leaves])
-    found: dict[Leaf, Candidates] = {}
+    found: dict[MemberPage, Candidates] = {}
     for _, pages in groupby(enumerate(leaves), lambda entry: entry[1].number):
         numbers = [number for number, _ in pages]
         own_pages = range(numbers[0], numbers[-1] + 1)
@@ -62,7 +65,7 @@ def among(leaves: Sequence[Leaf], workers: Workers) -> dict[Leaf, Candidates]:
     return found
 
 
-def _confirmed(leaf: Leaf, others: list[Leaf]) -> Candidates:
+def _confirmed(leaf: MemberPage, others: list[MemberPage]) -> Candidates:
     views = {other: links.view_between(leaf.fingerprint, other.fingerprint) for other in others}
     counts = {other: view.landmarks for other, view in views.items() if view}
     ranked = sorted(counts, key=lambda other: -counts[other])
@@ -70,17 +73,20 @@ def _confirmed(leaf: Leaf, others: list[Leaf]) -> Candidates:
     return Candidates(ranked, is_crowded=is_crowded)
 
 
-def _crowds(found: dict[Leaf, Candidates]) -> list[list[Leaf]]:
-    groups: Groups[Leaf] = Groups()
+def _crowds(found: dict[MemberPage, Candidates]) -> list[list[MemberPage]]:
+    groups = DisjointSet(found)
     for leaf, candidates in found.items():
         for other in candidates.by_layout[:4]:
             if candidates.is_crowded or found[other].is_crowded:
-                groups.join(leaf, other)
-    return groups.each()
+                groups.merge(leaf, other)
+    crowds = (group for group in groups.subsets() if len(group) > _BY_LANDMARKS)
+    return [sorted(crowd, key=lambda leaf: (leaf.number, leaf.position)) for crowd in crowds]
 
 
-def _rank_by_fine_print(crowd: list[Leaf], found: dict[Leaf, Candidates], workers: Workers) -> None:
-    from scanproof.duplicates.crowds import nearest
+def _rank_by_fine_print(
+    crowd: list[MemberPage], found: dict[MemberPage, Candidates], workers: Workers
+) -> None:
+    from scanproof.duplicates.template_ranking import nearest
 
     while len(crowd) > _BY_LANDMARKS:
         frame = max(crowd, key=lambda leaf: (found[leaf].is_crowded, leaf.fingerprint.letter_px))
@@ -100,7 +106,9 @@ def _rank_by_fine_print(crowd: list[Leaf], found: dict[Leaf, Candidates], worker
         crowd = [leaf for leaf in crowd if leaf not in spectra]  # another template, perhaps
 
 
-def _laid_over(frame: Leaf, leaves: list[Leaf], workers: Workers) -> dict[Leaf, Array]:
+def _laid_over(
+    frame: MemberPage, leaves: list[MemberPage], workers: Workers
+) -> dict[MemberPage, Array]:
     """The fine print of those that fit. None does if a worker fails, and the landmarks decide."""
     first, *pages = ((leaf.page, leaf.fingerprint) for leaf in (frame, *leaves))
     parts = [

@@ -41,7 +41,7 @@ class Member:
             done(index)
 
 
-class Leaf(NamedTuple):
+class MemberPage(NamedTuple):
     """A page of a member."""
 
     number: int  # the member's, in the run

@@ -42,7 +42,7 @@ def differences(pair: Overlay) -> Differences:
     if is_partial or not pair.is_flat:
         forth = forth.within(both > 0)
     if is_partial:  # the last line of a part may be cut through
-        text &= cv2.erode(both, square(2 * USUAL_LETTER_PX // CELL_PX + 1)) > 0
+        text &= cv2.erode(both.view(np.uint8), square(2 * USUAL_LETTER_PX // CELL_PX + 1)) > 0
     found = consolidated(account(forth), forth)
     doubts = [
         d for d in found if d.kind is Kind.UNCHECKED or (d.kind in PRINT and not _is_on(text, d))

@@ -4,26 +4,27 @@ import math
 
 import numpy as np
 
-from scanproof.archive.arrangements import SHEET_PIXELS, arrangements, levelled_ink, word_points
-from scanproof.deciphering import pieces, skimming
+from scanproof.deciphering import skimming
 from scanproof.documents.source import Page
 from scanproof.duplicates.outcomes import Fingerprint
+from scanproof.layout import pieces
 from scanproof.layout.blankness import is_blank
+from scanproof.layout.glyphs import inked_letter_height
 from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Array, Grey, Points
+from scanproof.retrieval.arrangements import KEYED_PIXELS, arrangements, levelled_ink, word_points
 
 # Letters are made this many pixels high. Prose has keys enough at the first size.
 _LANDMARK_LETTER_PX = (6, 7.5, 5, 9.5)
 _SHEET_ZOOM = 0.85
 _KEYS_A_SIZE = 1000
-_FEWEST_LETTERS = 25
 _USUAL_LETTER = 1 / 130  # of the side of a square as large as the page
 
 
 def fingerprint(page: Page) -> Fingerprint:
     picture = pieces.flat_picture(page)[0].picture
     held = pieces.pieces_of(page, picture)
-    letter_px = _letter_height(held.boxes)
+    letter_px = inked_letter_height(held.boxes)
     read = skimming.skimmed(held)
     size = letter_px or _USUAL_LETTER * math.sqrt(picture.size)
     return Fingerprint(
@@ -35,22 +36,10 @@ def fingerprint(page: Page) -> Fingerprint:
     )
 
 
-def _letter_height(boxes: Array) -> float | None:
-    """A mean over the middle of the ink, which moves little when letters break or run together."""
-    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
-    letters = np.flatnonzero((heights >= 6) & (widths < 2.5 * heights) & (widths > 0.3 * heights))
-    letters = letters[np.argsort(heights[letters])][: round(0.97 * len(letters))]
-    if len(letters) < _FEWEST_LETTERS:
-        return None
-    ink = (widths * heights)[letters].cumsum()
-    first, last = np.searchsorted(ink, [0.15 * ink[-1], 0.75 * ink[-1]])
-    return float(np.exp(np.log(heights[letters[first : last + 1]]).mean()))
-
-
 def _landmarks(picture: Grey, letter_px: float, is_prose: bool) -> tuple[Array, Points]:
     keys, places = [], []
     by_letters = [
-        px / letter_px / math.sqrt(SHEET_PIXELS / picture.size) for px in _LANDMARK_LETTER_PX
+        px / letter_px / math.sqrt(KEYED_PIXELS / picture.size) for px in _LANDMARK_LETTER_PX
     ]
     # Letters that broke seem smaller than they are, so the size of the sheet gets a say too.
     by_sheet = [_SHEET_ZOOM] * (abs(math.log(by_letters[0] / _SHEET_ZOOM)) > 0.06)

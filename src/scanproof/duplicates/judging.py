@@ -11,7 +11,7 @@ from scanproof.duplicates import links
 from scanproof.duplicates.differences import Differences, differences
 from scanproof.duplicates.fonts import guessed_font
 from scanproof.duplicates.outcomes import MOSTLY, Fingerprint, PageMatch
-from scanproof.duplicates.overlays import LAID_OUT_ALIKE, Laid, Sheet, laid_together
+from scanproof.duplicates.overlays import LAID_OUT_ALIKE, SizedPage, Superposed, laid_together
 from scanproof.pixels import USUAL_LETTER_PX, Rect
 from scanproof.results import Discrepancy
 from scanproof.verdicts import Relation
@@ -29,7 +29,7 @@ _POOR = "The print is too small or too poor to compare every character."
 
 def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) -> PageMatch | None:
     by_text = links.text_match(*prints)
-    sheets = [Sheet.of(page, own.letter_px) for page, own in zip(pages, prints, strict=True)]
+    sheets = [SizedPage.of(page, own.letter_px) for page, own in zip(pages, prints, strict=True)]
     # The smaller is the frame, since all of it can be found on the other.
     usual = -1 if sheets[1].image.size < 0.9 * sheets[0].image.size else 1
     # A desk that shows in the frame is never found on the other, so photos are tried both ways.
@@ -77,7 +77,7 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
 
 
 def _relation(
-    found: Differences, laid: Laid, by_text: PageMatch | None, is_prose: bool
+    found: Differences, laid: Superposed, by_text: PageMatch | None, is_prose: bool
 ) -> Relation | None:
     """None if their layout says less than their text."""
     are_few = len(found.sure) <= _MOST_EDITS_ON_A_FORM and found.differing_letters < 0.05

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from scanproof.duplicates.outcomes import SAME_TEXT, Fingerprint, PageMatch
-from scanproof.duplicates.passages import shared_words
 from scanproof.pixels import Array
+from scanproof.retrieval.passages import shared_words
 from scanproof.verdicts import Relation
 
 _FEWEST_LANDMARKS = 6

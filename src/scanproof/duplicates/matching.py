@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from scanproof.duplicates import tasks
 from scanproof.duplicates.candidates import Candidates
-from scanproof.duplicates.collection import Leaf
-from scanproof.duplicates.groups import Groups
+from scanproof.duplicates.collection import MemberPage
 from scanproof.duplicates.outcomes import PageMatch
 from scanproof.errors import UnreadableError, WorkerError
 from scanproof.verdicts import Relation
 from scanproof.workers import Workers, in_turn
 
 _ALWAYS, _ALWAYS_IN_A_CROWD, _AT_MOST = 3, 1, 8  # candidates judged for a page
-Pair = tuple[Leaf, Leaf]  # the earlier member's first
+Pair = tuple[MemberPage, MemberPage]  # the earlier member's first
 
 
 @dataclass
@@ -24,24 +25,24 @@ class Matcher:
     matches: dict[Pair, PageMatch | None] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
 
-    def match(self, found: dict[Leaf, Candidates]) -> None:
-        copies: Groups[Leaf] = Groups()
+    def match(self, found: dict[MemberPage, Candidates]) -> None:
+        copies = DisjointSet(found)
         for rank in range(_AT_MOST):
             wanted = []
             for leaf, own in found.items():
                 if rank >= len(own.by_layout):
                     continue
                 other, earlier = own.by_layout[rank], own.by_layout[:rank]
-                is_open = all(copies.root(leaf) == copies.root(e) for e in earlier)
+                is_open = all(copies.connected(leaf, e) for e in earlier)
                 if rank < (_ALWAYS_IN_A_CROWD if own.is_crowded else _ALWAYS) or (
-                    is_open and copies.root(leaf) != copies.root(other)
+                    is_open and not copies.connected(leaf, other)
                 ):
                     wanted.append(_ordered(leaf, other))
             wanted = self._unsettled(wanted)
             self._judge(wanted)
             for pair in wanted:
                 if _is_a_copy(self.matches[pair]):
-                    copies.join(*pair)
+                    copies.merge(*pair)
         always = (_ordered(leaf, other) for leaf, own in found.items() for other in own.always)
         self._judge(self._unsettled(always))
         for leaf, own in found.items():
@@ -106,7 +107,7 @@ def partners_among(matches: Mapping[Pair, PageMatch]) -> dict[Pair, PageMatch]:
         return relation, -matches[pair].similarity, abs(pair[0].position - pair[1].position)
 
     partners: dict[Pair, PageMatch] = {}
-    taken: set[Leaf] = set()
+    taken: set[MemberPage] = set()
     for pair in sorted(
         (p for p, match in matches.items() if match.is_laid_out_alike), key=closeness
     ):
@@ -116,7 +117,7 @@ def partners_among(matches: Mapping[Pair, PageMatch]) -> dict[Pair, PageMatch]:
     return partners
 
 
-def _ordered(a: Leaf, b: Leaf) -> Pair:
+def _ordered(a: MemberPage, b: MemberPage) -> Pair:
     return (a, b) if a.number < b.number else (b, a)
 
 
@@ -128,6 +129,6 @@ def _is_a_copy(match: PageMatch | None) -> bool:
     return match is not None and match.relation not in (None, Relation.SAME_FORM)
 
 
-def _next_printed(leaf: Leaf, step: int) -> Leaf | None:
+def _next_printed(leaf: MemberPage, step: int) -> MemberPage | None:
     positions = (leaf.position + step, leaf.position + 2 * step)  # a blank back may lie between
     return next((leaf._replace(position=p) for p in positions if p in leaf.member.weights), None)

@@ -9,11 +9,11 @@ import numpy as np
 
 from scanproof import limits
 from scanproof.boxes import Fractions
-from scanproof.deciphering.pieces import flat_picture
 from scanproof.documents.source import Page
 from scanproof.layout.borders import without_borders
 from scanproof.layout.ink import extended, levelled, resized
 from scanproof.layout.landmarks import quick_landmarks
+from scanproof.layout.pieces import flat_picture
 from scanproof.pixels import USUAL_LETTER_PX, Array, Grey, Points, Rect
 from scanproof.registration.alignment import CURLED, FED, HELD, align_from
 from scanproof.registration.overlay import MAP_PX, Overlay, superposed
@@ -31,7 +31,7 @@ _FARTHEST = 2  # how far past the first page the second is followed, in the firs
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SizedPage:
     """A page with its letters of the usual size."""
 
     image: Grey
@@ -40,7 +40,7 @@ class Sheet:
     is_a_photo: bool
 
     @classmethod
-    def of(cls, page: Page, letter_px: float) -> "Sheet":
+    def of(cls, page: Page, letter_px: float) -> "SizedPage":
         flat, (height, width) = flat_picture(page)
         most = (limits.PAGE_PIXEL_BUDGET / 2 / flat.picture.size) ** 0.5
         image = levelled(resized(flat.picture, min(USUAL_LETTER_PX / letter_px, most)))
@@ -54,7 +54,7 @@ class Sheet:
         return left, top, right, bottom
 
 
-class Laid(NamedTuple):
+class Superposed(NamedTuple):
     pair: Overlay  # in the first sheet's frame; either image is white beyond its own edges
     agreement: float
 
@@ -65,8 +65,8 @@ class Laid(NamedTuple):
 
 
 def laid_together(
-    first: Sheet, second: Sheet, guesses: Sequence[Array], *, unfold: bool = False
-) -> Laid | None:
+    first: SizedPage, second: SizedPage, guesses: Sequence[Array], *, unfold: bool = False
+) -> Superposed | None:
     """`guesses` are homographies between the flat pictures. Unfolding takes about a second."""
     scan, is_flat = Scan(second.image), not (first.is_a_photo or second.is_a_photo)
     alignment = align_from(
@@ -96,10 +96,10 @@ def laid_together(
         warp=warp,
         is_between_captures=True,
     )
-    return Laid(pair, alignment.agreement)
+    return Superposed(pair, alignment.agreement)
 
 
-def _starts(first: Sheet, second: Sheet, guesses: Sequence[Array]) -> Iterator[Array]:
+def _starts(first: SizedPage, second: SizedPage, guesses: Sequence[Array]) -> Iterator[Array]:
     yield from (second.scale @ guess @ np.linalg.inv(first.scale) for guess in guesses)
     landmarks = quick_landmarks(first.image), quick_landmarks(second.image)
     yield from placements(*landmarks, first.image.shape)[:1]

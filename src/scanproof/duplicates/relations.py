@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from scanproof.duplicates.collection import Leaf, Member
+from scanproof.duplicates.collection import Member, MemberPage
 from scanproof.duplicates.matching import Pair, partners_among
 from scanproof.duplicates.outcomes import MOSTLY, SAME_TEXT, PageMatch
 from scanproof.pixels import Mask
@@ -114,7 +114,7 @@ def _obstacles(a: Member, matches: dict[Pair, PageMatch]) -> list[str]:
     return _by_page(a, reasons)
 
 
-def _by_page(a: Member, remarks: list[tuple[Leaf, str | None]]) -> list[str]:
+def _by_page(a: Member, remarks: list[tuple[MemberPage, str | None]]) -> list[str]:
     pages: dict[str, list[int]] = {}
     for own, remark in remarks:
         if remark:

@@ -3,17 +3,19 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 from pathlib import Path
 from threading import Lock
+
+from scipy.cluster.hierarchy import DisjointSet
 
 from scanproof.archive.store import Store
 from scanproof.documents.selection import Selection, described
 from scanproof.documents.source import Source
 from scanproof.documents.tasks import open_document
 from scanproof.duplicates import candidates, relations
-from scanproof.duplicates.archived import Shelf
-from scanproof.duplicates.collection import Leaf, Member
-from scanproof.duplicates.groups import Groups
+from scanproof.duplicates.archived import ArchivedMembers
+from scanproof.duplicates.collection import Member, MemberPage
 from scanproof.duplicates.matching import Matcher
 from scanproof.errors import ScanproofError, blaming
 from scanproof.results import DuplicatePair, Duplicates
@@ -39,15 +41,19 @@ class Search:
         """Each document is given as its files."""
         errors = self._read(documents)
         given, firsts, found = list(self.members), self._firsts(), self._identical()
-        leaves = [Leaf(n, given[n], at) for n in firsts.values() for at in sorted(given[n].weights)]
+        leaves = [
+            MemberPage(n, given[n], at) for n in firsts.values() for at in sorted(given[n].weights)
+        ]
         pages = candidates.among(leaves, self.workers)
         if self.store and given:
-            shelf = Shelf(self.store, self.workers, self.members, documents[0][0].password)
+            archived = ArchivedMembers(
+                self.store, self.workers, self.members, documents[0][0].password
+            )
             for own in firsts.values():
-                if len(given[own].parts) == 1 and (n := shelf.number_of(given[own].sha256)):
+                if len(given[own].parts) == 1 and (n := archived.number_of(given[own].sha256)):
                     found.append((own, n, relations.identical(given[own], self.members[n])))
-            shelf.add_candidates(pages, partial(self.progress, "Searching the archive"))
-            errors += shelf.failures
+            archived.add_candidates(pages, partial(self.progress, "Searching the archive"))
+            errors += archived.failures
         matcher = Matcher(self.workers, partial(self.progress, "Comparing"))
         matcher.match(pages)
         for (a, b), matches in matcher.by_members().items():
@@ -103,13 +109,13 @@ class Search:
         ]
 
     def _grouped(self, found: list[Found]) -> list[DuplicatePair]:
-        groups: Groups[tuple[bool, int]] = Groups()
+        groups = DisjointSet(product((False, True), range(len(self.members))))
         keyed = sorted((pair.relation is Relation.SAME_FORM, a, b, pair) for a, b, pair in found)
         for is_form, a, b, _ in keyed:
-            groups.join((is_form, a), (is_form, b))
+            groups.merge((is_form, a), (is_form, b))
         numbers: dict[tuple[bool, int], int] = {}
         numbered = sorted(
-            (numbers.setdefault(groups.root((is_form, a)), len(numbers) + 1), a, b, pair)
+            (numbers.setdefault(groups[is_form, a], len(numbers) + 1), a, b, pair)
             for is_form, a, b, pair in keyed
         )
         self.owners = [(self.members[a], self.members[b]) for _, a, b, _ in numbered]

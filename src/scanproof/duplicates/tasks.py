@@ -22,6 +22,6 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
 def fine_prints(
     frame: tuple[Page, Fingerprint], pages: Sequence[tuple[Page, Fingerprint]]
 ) -> list[Array | None]:
-    from scanproof.duplicates import crowds
+    from scanproof.duplicates import template_ranking
 
-    return crowds.fine_prints(frame, pages)
+    return template_ranking.fine_prints(frame, pages)

@@ -26,11 +26,11 @@ def labelled(mask: Mask) -> Labelled:
     inside = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT).ravel() > 0
     rows, edges = np.divmod(np.flatnonzero(inside[1:] != inside[:-1]), mask.shape[1] + 2)
     rows, starts, ends = rows[::2], edges[::2], edges[1::2]
-    owners = np.asarray(labels)[rows, starts] - 1
+    owners = np.asarray(labels, np.int32)[rows, starts] - 1
     extremes = np.full((4, count - 1), mask.size, np.int64)
     for least, values in zip(extremes, (starts, rows, -ends, -rows - 1), strict=True):
         np.minimum.at(least, owners, values)
-    return Labelled(labels, abs(extremes.T), np.bincount(owners, ends - starts, count - 1))
+    return Labelled(labels, abs(extremes.T).copy(), np.bincount(owners, ends - starts, count - 1))
 
 
 def components(mask: Mask, least_pixels: int = 1) -> list[Rect]:
@@ -47,15 +47,22 @@ def letter_height(glyphs: list[Rect]) -> float | None:
     return float(np.percentile(heights, 60)) if len(heights) >= _FEWEST_LETTERS else None
 
 
-def body_letter_height(page: Grey) -> float | None:
-    """As `letter_height`, but by the amount of ink, so that dots and dashes have little say."""
-    pieces = components(dark_ink(page, 41) > 110, 10)
-    letters = sorted((g.height, g.area) for g in pieces if 0.4 < g.width / g.height < 2.5)
-    letters = letters[: round(0.97 * len(letters))]  # logos and pictures would have all the say
+def inked_letter_height(boxes: Array) -> float | None:
+    """A mean over the middle of the ink, which moves little for dots, or when letters break."""
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    letters = np.flatnonzero((heights >= 4) & (widths < 2.5 * heights) & (widths > 0.3 * heights))
+    # Logos and pictures would have all the say.
+    letters = letters[np.argsort(heights[letters])][: round(0.97 * len(letters))]
     if len(letters) < _FEWEST_LETTERS:
         return None
-    heights, areas = np.transpose(letters)
-    return float(heights[np.searchsorted(areas.cumsum(), 0.4 * areas.sum())])
+    ink = (widths * heights)[letters].cumsum()
+    first, last = np.searchsorted(ink, [0.15 * ink[-1], 0.75 * ink[-1]])
+    return float(np.exp(np.log(heights[letters[first : last + 1]]).mean()))
+
+
+def body_letter_height(page: Grey) -> float | None:
+    _, boxes, sizes = labelled(dark_ink(page, 41) > 110)
+    return inked_letter_height(boxes[sizes >= 10])
 
 
 def in_words(pieces: list[Rect], fewest: int) -> list[Rect]:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from scanproof.deciphering.tokens import STEPS, letters_and_steps
 from scanproof.pixels import Array
+from scanproof.retrieval.tokens import STEPS, letters_and_steps
 
 RHYTHM_WORDS = 9
 _LETTERS = 27
@@ -42,14 +43,12 @@ class TextIndex:
     ) -> None:
         self._terms_in = terms_in
         counted = [np.unique(terms_in(page), return_counts=True) for page in [*pages, b""]]
-        terms = np.concatenate([own.astype(np.uint16) for own, _ in counted])
+        terms = np.concatenate([own for own, _ in counted])
         self._sizes = np.bincount(terms, minlength=_TERMS)
-        self._starts = self._sizes.cumsum() - self._sizes
         self._rarity = np.log(1 + (len(pages) + 1) / (self._sizes + 1)).astype(np.float32)
-        order = np.argsort(terms, kind="stable")
         owners = np.repeat(np.arange(len(counted), dtype=np.int32), [len(t) for t, _ in counted])
-        self._pages = owners[order]
-        self._weights = np.concatenate([self._weighted(*own) for own in counted])[order]
+        weights = np.concatenate([self._weighted(*own) for own in counted])
+        self._postings = csr_array((weights, (terms, owners)), (_TERMS, len(counted)))
 
     def likest(
         self, page: bytes, count: int, left_out: range = range(0)
@@ -61,12 +60,7 @@ class TextIndex:
             np.argsort(self._sizes[terms], kind="stable"),
         )
         order = order[self._sizes[terms[order]].cumsum() <= _POSTINGS_READ]
-        sizes = self._sizes[terms[order]]
-        read = spans(self._starts[terms[order]], sizes)
-        scores = np.bincount(
-            self._pages[read], self._weights[read] * np.repeat(weights[order], sizes)
-        )
-        return highest(scores, count, left_out)
+        return highest(weights[order] @ self._postings[terms[order]], count, left_out)
 
     def _weighted(self, terms: Array, counts: Array) -> Array:
         weights = np.sqrt(counts, dtype=np.float32) * self._rarity[terms]
@@ -74,11 +68,6 @@ class TextIndex:
         for kind, length in ((terms < _LETTERS**3, _TRIGRAMS_LENGTH), (terms >= _LETTERS**3, 1)):
             weights[kind] *= length / (np.linalg.norm(weights[kind]) + 1e-9)
         return np.asarray(weights)
-
-
-def spans(starts: Array, sizes: Array) -> Array:
-    """All the positions in those ranges."""
-    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes))
 
 
 def highest(scores: Array, count: int, left_out: range) -> list[tuple[int, float]]:

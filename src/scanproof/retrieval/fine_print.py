@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from scanproof.archive.arrangements import low_frequencies
 from scanproof.pixels import Array, Ink
+from scanproof.retrieval.arrangements import low_frequencies
 
 _COLUMNS, _ROWS, _CELL_PX = 64, 80, 12  # a cell is about 3.4 mm square
 _PATTERNS = low_frequencies(_CELL_PX, 8)

@@ -17,6 +17,7 @@ from scanproof.documents.jbig2.text_regions import Placed
 from scanproof.documents.pdf_objects import painted_on
 from scanproof.documents.source import Page
 from scanproof.layout.flattening import Flat, flattened
+from scanproof.layout.glyphs import labelled
 from scanproof.layout.ink import is_bilevel, square
 from scanproof.pixels import Array, Grey, Mask, Rect
 
@@ -68,12 +69,12 @@ def pieces_of(page: Page, picture: Grey, share: float = GENEROUS) -> Pieces:
 def components_of(page: Grey, share: float = GENEROUS) -> Pieces:
     sample = page[::7, ::7]
     has_no_greys = is_bilevel(page)
-    labels, boxes, sizes = _labelled(page < 128 if has_no_greys else _ink(_sharpened(page), share))
+    labels, boxes, sizes = labelled(page < 128 if has_no_greys else _ink(_sharpened(page), share))
     may_join = share < STRICT and has_no_greys and (sample == 0).any()
     if may_join and np.mean(sizes < page.size / _CRUMBS_A_PAGE) > _SHATTERED:
         soft = cv2.GaussianBlur(page, (7, 7), 1.5)
         is_faint = np.percentile(soft[::7, ::7][sample == 0], 25) > 90
-        labels, boxes, sizes = _labelled(_ink(soft, 0.25 if is_faint else STRICT))
+        labels, boxes, sizes = labelled(_ink(soft, 0.25 if is_faint else STRICT))
     largest = np.argsort(-sizes, kind="stable")[:_MOST_PIECES]
     kept = np.sort(largest[sizes[largest] >= _FEWEST_PIXELS])
     kept = kept[(boxes[kept, 2:] - boxes[kept, :2]).prod(1) < page.size / 50]
@@ -84,11 +85,6 @@ def components_of(page: Grey, share: float = GENEROUS) -> Pieces:
 def _sharpened(page: Grey) -> Grey:
     """So that one threshold both keeps hairlines and parts letters."""
     return cv2.addWeighted(page, 2, cv2.blur(page, (5, 5)), -1, 0)
-
-
-def _labelled(ink: Mask) -> tuple[Array, Array, Array]:
-    count, labels = cv2.connectedComponents(ink.view(np.uint8))
-    return labels, *_measured(labels, count)
 
 
 def _ink(page: Grey, share: float) -> Mask:
@@ -105,27 +101,12 @@ def _starts(boxes: Array) -> Array:
 
 
 @compiled()
-def _measured(labels: Array, count: int) -> tuple[Array, Array]:
-    """Each label's box and pixels. OpenCV's own statistics take three times as long."""
-    boxes, sizes = np.zeros((count, 4), np.int64), np.zeros(count, np.int64)
-    boxes[:, :2] = labels.size
-    for y in range(labels.shape[0]):
-        for x in range(labels.shape[1]):
-            label = labels[y, x]
-            if label:
-                boxes[label, 0], boxes[label, 1] = min(boxes[label, 0], x), min(boxes[label, 1], y)
-                boxes[label, 2], boxes[label, 3] = max(boxes[label, 2], x + 1), y + 1
-                sizes[label] += 1
-    return boxes, sizes
-
-
-@compiled()
 def _cut_out(labels: Array, kept: Array, boxes: Array, starts: Array) -> Array:
     pixels, at = np.empty(starts[-1], np.uint8), 0
     for label in kept:
         for y in range(boxes[label, 1], boxes[label, 3]):
             for x in range(boxes[label, 0], boxes[label, 2]):
-                pixels[at] = labels[y, x] == label
+                pixels[at] = labels[y, x] == label + 1
                 at += 1
     return pixels
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scanproof.deciphering.glyphs import Word, words_of
-from scanproof.deciphering.lines import Line, lines_of
-from scanproof.deciphering.pieces import Pieces
+from scanproof.layout.baselines import Line, lines_of
+from scanproof.layout.letters import Word, words_of
+from scanproof.layout.pieces import Pieces
 
 _SAMPLED, _FAR = 100, 10**6
 _CLEARLY = 1.3  # times as many letters hanging as rising; broken print has about as many of each

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scanproof.duplicates.text_index import highest, spans
 from scanproof.pixels import Array
+from scanproof.retrieval.text_index import highest
 
 _PAGE_BITS = 32
 _MOST_SHARERS = 24  # of a key that more pages have, each page reads only its neighbours
@@ -23,5 +23,6 @@ class LandmarkIndex:
         own = np.searchsorted(self._postings, keys | page)
         starts, ends = (np.searchsorted(self._postings, keys + (n << _PAGE_BITS)) for n in (0, 1))
         starts = np.maximum(starts, np.minimum(own - _MOST_SHARERS // 2, ends - _MOST_SHARERS))
-        read = self._postings[spans(starts, np.minimum(ends - starts, _MOST_SHARERS))]
+        places = starts[:, None] + np.arange(_MOST_SHARERS)
+        read = self._postings[places[places < ends[:, None]]]
         return highest(np.bincount(read % 2**_PAGE_BITS), count, left_out)

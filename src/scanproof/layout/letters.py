@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from scanproof.compiling import compiled
-from scanproof.deciphering.drawing import ROWS, X_HEIGHT_PX, drawn
-from scanproof.deciphering.lines import Line, lines_of
-from scanproof.deciphering.pieces import Pieces
+from scanproof.layout.baselines import Line, lines_of
+from scanproof.layout.letter_drawing import ROWS, X_HEIGHT_PX, drawn
+from scanproof.layout.pieces import Pieces
 from scanproof.pixels import Array
 
 

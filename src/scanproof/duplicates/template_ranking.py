@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scanproof.archive import fine_print
 from scanproof.documents.source import Page
 from scanproof.duplicates.links import view_between
 from scanproof.duplicates.outcomes import Fingerprint
-from scanproof.duplicates.overlays import LAID_OUT_ALIKE, Sheet, laid_together
+from scanproof.duplicates.overlays import LAID_OUT_ALIKE, SizedPage, laid_together
 from scanproof.layout.ink import halved
 from scanproof.pixels import Array
+from scanproof.retrieval import fine_print
 
 _VARYING = 0.06  # the share of the printed cells that is kept
 _ROWS_AT_ONCE = 500
@@ -24,12 +24,12 @@ def fine_prints(
     frame: tuple[Page, Fingerprint], pages: Sequence[tuple[Page, Fingerprint]]
 ) -> list[Array | None]:
     """[cell, frequency] of each page as it lies over `frame`; None if it does not fit there."""
-    first = Sheet.of(frame[0], frame[1].letter_px)
+    first = SizedPage.of(frame[0], frame[1].letter_px)
 
     def spectra(page: Page, own: Fingerprint) -> Array | None:
         view = view_between(frame[1], own)
         laid = laid_together(
-            first, Sheet.of(page, own.letter_px), view.homographies if view else []
+            first, SizedPage.of(page, own.letter_px), view.homographies if view else []
         )
         if laid is None or laid.agreement < LAID_OUT_ALIKE:
             return None

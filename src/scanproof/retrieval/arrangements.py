@@ -17,7 +17,7 @@ from scanproof.layout.ink import dark_ink, resized, square
 from scanproof.pixels import Array, Grey, Ink, Points
 
 KEY_BITS = 29
-SHEET_PIXELS = 935_000  # 100 dpi
+KEYED_PIXELS = 935_000  # 100 dpi
 _WORD_BLUR_PX = 2.3  # joins letters, and leaves spaces open
 _FAINTEST_PRINT = 45  # of 255; anything paler is not raised to black
 _MOST_WORDS = 1500
@@ -39,7 +39,7 @@ class Arrangements:
 
 def levelled_ink(page: Grey, zoom: float = 1) -> Ink:
     """At the size of a sheet at 100 dpi times `zoom`, with pale print as strong as black."""
-    ink = dark_ink(resized(page, zoom * math.sqrt(SHEET_PIXELS / page.size)), 13)
+    ink = dark_ink(resized(page, zoom * math.sqrt(KEYED_PIXELS / page.size)), 13)
     ink = cv2.GaussianBlur(ink, (3, 3), 0.8)
     strongest = cv2.blur(cv2.dilate(ink, square(13)), (9, 9))
     return cv2.divide(np.maximum(ink, 6) - 6, np.maximum(strongest, _FAINTEST_PRINT), scale=250)

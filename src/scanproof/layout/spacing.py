@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scanproof.deciphering.lines import Line
+from scanproof.layout.baselines import Line
 from scanproof.pixels import Array
 
 # In x-heights.

@@ -3,9 +3,9 @@
 import numpy as np
 
 from scanproof.compiling import compiled
-from scanproof.deciphering.tokens import letters_and_steps
-from scanproof.duplicates.text_index import RHYTHM_WORDS, rhythms
 from scanproof.pixels import Array, Mask
+from scanproof.retrieval.text_index import RHYTHM_WORDS, rhythms
+from scanproof.retrieval.tokens import letters_and_steps
 
 # Logs of how much likelier each is in a copy than in another text.
 _BY_STEPS_APART = np.array([1.1, 0.1, -1.2, -1.8, -2, -2, -2, -2], np.float32)
