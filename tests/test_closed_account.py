@@ -54,6 +54,17 @@ def test_a_narrow_character_is_one_change_at_its_word(compare, route, old, new):
     assert (result.verdict, [f.original_text for f in result.findings]) == ("changed", [old])
 
 
+def test_a_point_typed_at_the_start_of_a_line_is_a_change(compare):
+    line = "3349 is the share of the rent that falls due in the first month."
+    assert compare(page(line), scans(page("." + line))).verdict == "changed"
+
+
+@pytest.mark.parametrize(("radius", "width"), [(200, 30), (60, cv2.FILLED)])
+def test_a_broad_ring_or_blot_on_bare_paper_is_a_mark(compare, radius, width):
+    cv2.circle(stamped := sheet(page()), (1300, 2400), radius, 0.1, width)
+    assert kinds(compare(page(), scan(stamped))) == ["mark"]
+
+
 @routes
 def test_a_wider_space_alone_is_no_change(compare, route):
     assert compare(page(), route(page(LINE.replace("and the", "and  the")))).findings == []
@@ -182,9 +193,12 @@ def test_a_scan_of_a_large_sheet_with_too_few_pixels_for_its_small_print(compare
     assert compare(page(size=A0), small).verdict == "inconclusive"
 
 
-def test_a_barcode_is_read_on_both_pages(compare):
+@pytest.mark.parametrize("bar_pt", [0.7, 0.54])
+def test_a_barcode_is_read_on_both_pages(compare, bar_pt):
     def coded(number):
-        return page(draw=lambda c: Code128(number, barWidth=0.7, barHeight=30).drawOn(c, 72, 300))
+        return page(
+            draw=lambda c: Code128(number, barWidth=bar_pt, barHeight=30).drawOn(c, 72, 300)
+        )
 
     assert compare(coded("20417"), scans(coded("20417"))).verdict == "match"
     (finding,) = compare(coded("20417"), scans(coded("20477"))).findings

@@ -12,9 +12,11 @@ from scanproof.difference import exact, judge
 from scanproof.difference.differences import Difference
 from scanproof.difference.observation import Observation
 from scanproof.difference.phrases import consolidated
+from scanproof.difference.reading import Readings, readings
 from scanproof.difference.regions import Region
-from scanproof.difference.screen import Screening
+from scanproof.difference.screen import Screening, unlike_strokes
 from scanproof.difference.shading import shading_changes
+from scanproof.layout.glyphs import components
 from scanproof.pixels import Rect
 from scanproof.registration.overlay import superposed
 from scanproof.verdicts import Kind
@@ -80,6 +82,44 @@ def test_a_gap_that_changed_turns_a_speck_into_an_edit():
     speck = replace(DOUBTFUL, peaks=(-3, -3, -3))
     assert judge.probability(speck) < judge.SAME
     assert judge.probability(replace(speck, has_moved_its_neighbours=True)) > judge.EDIT
+
+
+def test_the_reader_tells_another_digit_from_a_soft_scan():
+    comma_to_five = Rect(108, 58, 124, 80)
+    same, other = (
+        readings(pair_of(printed(), softly_scanned(printed(text))), comma_to_five)
+        for text in ("Pay 1,250 to the bearer", "Pay 1,750 to the bearer")
+    )
+    assert (same.characters_apart, same.is_sure, other.characters_apart) == (0, True, 1)
+    assert other.log_odds > 3
+    assert readings(pair_of(printed(), printed()), Rect(200, 250, 216, 270)) is None
+
+
+def test_reading_tips_a_doubt_and_never_overrules_the_pixels():
+    letter = replace(DOUBTFUL, kind=Kind.REPLACED, gained=0)
+    alike, other = Readings(0, True, 0), Readings(1, False, 50)
+    assert judge.probability(letter, alike) < judge.probability(letter)
+    assert judge.probability(letter, other) > judge.probability(letter)
+    for peak in np.arange(-8, 8, 0.5):
+        region = replace(letter, peaks=(peak,) * 3)
+        if judge.probability(region) > judge.UNMISTAKABLE:
+            assert judge.probability(region, alike) > judge.EDIT
+        if judge.probability(region) < 1 - judge.UNMISTAKABLE:
+            assert judge.probability(region, other) < judge.EDIT
+
+
+def test_two_captures_may_differ_in_weight_but_not_in_a_letter():
+    bolder = cv2.addWeighted(printed(), 0.5, cv2.erode(printed(), np.ones((3, 3))), 0.5, 0)
+    assert not unlike_strokes(printed(), bolder).any()
+    assert unlike_strokes(printed("Pay 1,750 to the bearer"), bolder)[3:5, 6:8].any()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_components_are_measured_as_opencv_measures_them(seed):
+    mask = cv2.blur(rng(seed).random((60, 81)), (3, 3)) > 0.55
+    stats = cv2.connectedComponentsWithStats(mask.view(np.uint8))[2][1:]
+    expected = {Rect.sized(*box) for *box, size in stats.tolist() if size >= 4}
+    assert set(components(mask, 4)) == expected
 
 
 def test_no_crowd_of_doubts_clears_a_plain_edit():

@@ -26,6 +26,7 @@ from paper import (
 import scanproof
 from scanproof.simulation import captures
 from scanproof.simulation.contracts import Clause, Contract
+from scanproof.simulation.demo import box_of
 from scanproof.simulation.invoices import invoice
 from scanproof.simulation.sensor import Sensor
 
@@ -116,8 +117,16 @@ PEN_AND_STAMPS = {
 @pytest.mark.parametrize("mark", PEN_AND_STAMPS)
 def test_a_marked_copy_is_no_rescan(find, mark):
     PEN_AND_STAMPS[mark](marked := sheet(invoice(1)))
-    pair = only_pair(find(scanned(invoice(1)), captures.scanned(marked, rng(4))))
-    assert pair.relation == "version"
+    copies = scanned(invoice(1)), captures.scanned(marked, rng(4))
+    assert [only_pair(find(*copies[::way])).relation for way in (1, -1)] == ["version"] * 2
+
+
+def test_a_copy_whose_letters_filled_in_is_a_rescan_that_was_not_fully_checked(find):
+    blotted = sheet()
+    for word in ("3,850", "advance", "June", "Tenant", "month"):
+        cv2.circle(blotted, tuple(map(int, box_of(LEASE_PDF, word).centre)), 14, 0.1, cv2.FILLED)
+    pair = only_pair(find(scans(LEASE_PDF)[0], captures.scanned(blotted, rng(4))))
+    assert (pair.relation, pair.checked) == ("rescan", False)
 
 
 def test_white_print_on_a_dark_band_is_compared(find):

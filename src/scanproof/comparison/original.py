@@ -59,6 +59,12 @@ class Original(PageAnalysis):
         fonts = [name for own, name in self.typesetting.stand_ins if overlap(own, box)]
         return (fonts or [name for _, name in self.typesetting.stand_ins] or ["of this text"])[0]
 
+    def at_twice_the_size(self) -> Grey:
+        pixels = min(4 * self.image.size, limits.LARGE_SHEET_PIXEL_BUDGET)
+        return cv2.resize(
+            reading.render(self.page, pixels=pixels), Rect.of(self.image).scaled(2)[2:]
+        )
+
     def neighbour(self, offset: int) -> "Original":
         if offset not in self._drawn:
             self._drawn[offset] = Original(self.neighbours[offset], self.page_count)

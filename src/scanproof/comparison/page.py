@@ -75,9 +75,8 @@ def _outcome(
         differences += exact.character_changes(seen.pair, expected, [(c.text, b) for b, c in drawn])
         differences += exact.new_detail(seen.pair, unsettled)
     if differences:
-        differences = with_fields(
-            with_barcodes(differences, seen.pair), seen, original.page, scan_page
-        )
+        differences = with_barcodes(differences, seen.pair, original.at_twice_the_size)
+        differences = with_fields(differences, seen, original.page, scan_page)
     # Before neighbours are joined, so that an ignored change is not reported with the next.
     differences = [d for d in differences if not locator.is_ignored(d)]
     differences = consolidated(differences + (resetting.moved if resetting else []), seen)

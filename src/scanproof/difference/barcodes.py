@@ -1,6 +1,6 @@
 """Barcodes, whose bars are finer than any scan shows faithfully: both sides are decoded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
@@ -15,15 +15,23 @@ _INKED = 0.24  # of most rows across a code
 _UNREAD = "A barcode could not be read on the scan. Scan it again in grey, at 300 dpi."
 
 
-def with_barcodes(differences: list[Difference], pair: Overlay) -> list[Difference]:
-    """What the pixels say within a code that the original has gives way to what it reads."""
+def with_barcodes(
+    differences: list[Difference], pair: Overlay, sharper: Callable[[], Grey]
+) -> list[Difference]:
+    """What the pixels say within a code that the original has gives way to what it reads.
+
+    `sharper` draws the original at twice the size, for bars that are finer than a pixel.
+    """
     busy = [
         d.box for d in differences if d.kind is not Kind.MARK and _is_busy(pair.original, d.box)
     ]
     if not busy:
         return differences
     view = Rect.around(busy).grown(_REACH_PX).within(Rect.of(pair.original))
-    for box, sent in _codes(pair.original, view):
+    codes = list(_codes(pair.original, view)) or [
+        (box.scaled(0.5).shifted(*pair.page[:2]), text) for box, text in _decoded(sharper())
+    ]
+    for box, sent in codes:
         inside = [d for d in differences if d.box.within(box.grown(16)).area > 0.7 * d.box.area]
         read = {text for _, text in _codes(pair.scan, box.grown(40))} if inside else {sent}
         if read or all(d.kind is Kind.UNCHECKED for d in inside):
@@ -46,12 +54,17 @@ def _is_busy(page: Grey, box: Rect) -> bool:
 
 
 def _codes(page: Grey, view: Rect) -> Iterator[tuple[Rect, str]]:
-    import zxingcpp
-
     view = view.within(Rect.of(page))
     enlarged = cv2.resize(page[view.window], None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
-    for code in zxingcpp.read_barcodes(enlarged):
+    sharpened = cv2.addWeighted(enlarged, 3, cv2.GaussianBlur(enlarged, (0, 0), 2), -2, 0)
+    found = list(_decoded(enlarged)) or _decoded(sharpened)
+    return ((box.scaled(0.5).shifted(*view[:2]), text) for box, text in found)
+
+
+def _decoded(image: Grey) -> Iterator[tuple[Rect, str]]:
+    import zxingcpp
+
+    for code in zxingcpp.read_barcodes(image):
         at = code.position
         corners = [(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_left, at.bottom_right)]
-        box = Rect.sized(*cv2.boundingRect(np.array(corners))).scaled(0.5)
-        yield box.shifted(view.left, view.top), code.text
+        yield Rect.sized(*cv2.boundingRect(np.array(corners))), code.text

@@ -26,9 +26,10 @@ Weights = dict[str, Features]  # by model
 
 
 def is_an_edit(region: Region, chance: float) -> bool:
-    """Scanners break up grey type and printers have their own fonts, so more is in doubt there."""
-    is_grey = region.paleness > _GREY and not region.is_in_a_photo
-    is_frail = region.has_a_stand_in_font or region.is_between_captures or is_grey
+    """Scanners drop hairlines and grey type, and printers have their own fonts."""
+    is_thin = region.paleness > _GREY or region.kind is Kind.REMOVED
+    may_be_dropped = is_thin and not region.is_in_a_photo
+    is_frail = region.has_a_stand_in_font or region.is_between_captures or may_be_dropped
     return chance > (UNMISTAKABLE if is_frail else EDIT)
 
 

@@ -36,8 +36,14 @@ class Resetting:
 
     @property
     def respaced(self) -> Iterator[Rect]:
-        """Pairs of words whose gap changed, and not as those around it did."""
+        """Words whose gap changed as those around it did not, and room made at a line's ends."""
+        letter = round(self.own.layout.letter_px)
         for run in runs_of(self.own):
+            first, last = run.words[0], run.words[-1]
+            if _NARROWEST_CHARACTER < (first.place.left - first.box.left) / letter < 1:
+                yield first.place._replace(left=first.box.left, right=first.place.left)
+            if _NARROWEST_CHARACTER < (last.box.right - last.place.right) / letter < 1:
+                yield last.place._replace(left=last.place.right, right=last.box.right)
             pairs = list(pairwise(run.words))
             changes = np.array(
                 [b.place.left - b.box.left - a.place.left + a.box.left for a, b in pairs]
