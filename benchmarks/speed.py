@@ -85,12 +85,24 @@ def at_length(folder, contract):
         )
 
 
+def own_files(original, scans, runs):
+    print("| Returned file | scanproof | Findings | OCR route | Ratio |\n|---|---|---|---|---|")
+    for scan in scans:
+        rounds = [[timed([*job, original, scan]) for job in (COMPARE, OCR)] for _ in range(runs)]
+        ours, ocr = (statistics.median(r[i][0] for r in rounds) for i in range(2))
+        found = findings(rounds[0][0][1])
+        print(f"| {scan.name} | {ours:.2f} s | {found} | {ocr:.2f} s | {ocr / ours:.1f} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--long", action="store_true", help="time 50 and 500 pages instead")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the inputs between runs")
+    parser.add_argument("files", nargs="*", type=Path, help="a PDF, and PDFs of JPEG scans of it")
     args = parser.parse_args()
+    if args.files:
+        return own_files(args.files[0], args.files[1:], args.runs)
     clauses = 3600 if args.long else 160
     contract = random_contract(np.random.default_rng(0), clauses, passages=3).typeset()
     print(f"{len(os.sched_getaffinity(0))} cores")
@@ -101,6 +113,7 @@ def main():
             at_length(folder, contract)
         else:
             beside_ocr(folder, contract, args.runs)
+    return None
 
 
 if __name__ == "__main__":

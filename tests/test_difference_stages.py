@@ -109,7 +109,7 @@ def test_reading_tips_a_doubt_and_never_overrules_the_pixels():
 
 
 def test_two_captures_may_differ_in_weight_but_not_in_a_letter():
-    bolder = cv2.addWeighted(printed(), 0.5, cv2.erode(printed(), np.ones((3, 3))), 0.5, 0)
+    bolder = np.where(cv2.GaussianBlur(printed(), (0, 0), 0.7) < 160, 0, 255).astype(np.uint8)
     assert not unlike_strokes(printed(), bolder).any()
     assert unlike_strokes(printed("Pay 1,750 to the bearer"), bolder)[3:5, 6:8].any()
 

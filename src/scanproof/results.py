@@ -23,7 +23,9 @@ class Finding(_Result):
     original_box: Fractions | None = None
     original_text: str | None = None
     value: str | None = None
-    """What was entered in a form field."""
+    """What the returned page says there: "" if the words are gone, None if they were not read."""
+    clause: str | None = None
+    """The number of the original's clause that it lies in."""
     original_page: int | None = None
     """Set where the text came from another page of the original than the scan's own."""
 

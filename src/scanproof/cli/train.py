@@ -70,7 +70,7 @@ def pair(
 @app.command()
 def judge(
     folder: Folder = _FOLDER,
-    pages: Annotated[int, typer.Option(min=20, help="Pages to edit and compare.")] = 400,
+    pages: Annotated[int, typer.Option(min=20, help="Pages to edit and compare.")] = 700,
     seed: int = 0,
 ) -> None:
     """The weights by which `compare` joins its witnesses. It uses the installed networks."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scanproof.boxes import Fractions, around
 from scanproof.comparison.outcomes import PageOutcome, Spot, Stray
-from scanproof.comparison.wording import described
+from scanproof.comparison.wording import described, reworded
 from scanproof.documents.words import joined
 from scanproof.verdicts import Kind
 
@@ -58,18 +58,33 @@ def _joined_in(spots: list[Spot], new: Spot) -> list[Spot]:
         ):
             kind = old.kind if old.kind is new.kind else Kind.REPLACED
             lost = [spot for spot in (old, new) if spot.kind is not Kind.ADDED] or [old, new]
-            words = (word for spot in lost for word in (spot.original_text or "").split())
+            value = (
+                None if old.value is None or new.value is None else joined([old.value, new.value])
+            )
+            quoted = lost if value is None else _in_order(old, new)
+            words = (word for spot in quoted for word in (spot.original_text or "").split())
             quote = joined(_without_echoes(words)) or None
+            message = (
+                reworded(quote, value) if quote and value is not None else described(kind, quote)
+            )
             both = replace(
                 old,
                 kind=kind,
-                message=old.message if kind is Kind.UNCHECKED else described(kind, quote),
+                message=old.message if kind is Kind.UNCHECKED else message,
+                value=value,
                 box=around([old.box, new.box] if _adjoin(old.box, new.box) else [old.box]),
                 original_box=around([spot.original_box for spot in lost if spot.original_box]),
                 original_text=quote,
             )
             return [both if spot is old else spot for spot in spots]
     return [*spots, new]
+
+
+def _in_order(first: Spot, second: Spot) -> list[Spot]:
+    """The second comes later, unless the original has it further left on the same line."""
+    a, b = first.original_box, second.original_box
+    is_earlier = a and b and b[0] < a[0] and b[1] < (a[1] + a[3]) / 2 < b[3]
+    return [second, first] if is_earlier else [first, second]
 
 
 def _without_echoes(words: Iterable[str]) -> list[str]:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from scanproof.boxes import Fractions
 from scanproof.comparison.original import Original
 from scanproof.comparison.outcomes import MESH_SIDE, Spot, Stray
-from scanproof.comparison.quoting import Quoter
+from scanproof.comparison.quoting import PlacedWord, Quoter
+from scanproof.comparison.reflow.flow import Flow
 from scanproof.comparison.reflow.resetting import Resetting
-from scanproof.comparison.wording import described, not_embedded
+from scanproof.comparison.wording import described, not_embedded, reworded
 from scanproof.difference.differences import Difference
-from scanproof.difference.exact import Placed
+from scanproof.documents.pdf_content import Character
 from scanproof.pixels import Rect
 from scanproof.registration.overlay import Overlay
 from scanproof.verdicts import Kind
@@ -43,27 +45,42 @@ class Locator:
         regions = (self.pair.page.part(region).grown(_IGNORED_SLACK_PX) for region in self.ignored)
         return not offset and any(box.within(region) == box for region in regions)
 
-    def expected_characters(self) -> list[Placed]:
-        """The original's text layer, with each word where it was found."""
+    @property
+    def expected_characters(self) -> list[tuple[Rect, Character]]:
+        return [placed for own in self._expected.values() for placed in own]
+
+    @property
+    def expected_words(self) -> list[PlacedWord]:
+        return [w for offset, own in self._expected.items() for w in self.quoter(offset).words(own)]
+
+    @cached_property
+    def _expected(self) -> dict[int, list[tuple[Rect, Character]]]:
+        """The text layers of the original's pages, with each word where it was found."""
         if not self.resetting:
-            return [(character.text, box) for box, character in self.quoter(0).characters]
-        expected = []
-        for flow in (self.resetting.own, *self.resetting.neighbours):
-            owners = np.full(flow.image.shape, -1, np.int32)
-            for number, word in enumerate(flow.words):
-                owners[word.box.grown(2).window] = number
-            for box, character in self.quoter(flow.page_offset).characters:
-                x, y = np.clip(box.centre, 0, np.subtract(owners.shape[::-1], 1)).astype(int)
-                if owners[y, x] >= 0 and (shift := flow.words[owners[y, x]].shift):
-                    expected.append((character.text, box.shifted(*shift)))
-                elif owners[y, x] < 0 and not flow.page_offset:
-                    expected.append((character.text, box))
-        return expected
+            return {0: self.quoter(0).characters}
+        flows = self.resetting.own, *self.resetting.neighbours
+        return {flow.page_offset: list(self._as_found(flow)) for flow in flows}
+
+    def _as_found(self, flow: Flow) -> Iterator[tuple[Rect, Character]]:
+        owners = np.full(flow.image.shape, -1, np.int32)
+        for number, word in enumerate(flow.words):
+            owners[word.box.grown(2).window] = number
+        placed = self.quoter(flow.page_offset).characters
+        centres = np.reshape([box.centre for box, _ in placed], (-1, 2))
+        xs, ys = centres.clip(0, np.subtract(owners.shape[::-1], 1)).astype(int).T
+        for (box, character), owner in zip(placed, owners[ys, xs].tolist(), strict=True):
+            if owner >= 0 and (shift := flow.words[owner].shift):
+                yield box.shifted(*shift), character
+            elif owner < 0 and not flow.page_offset:
+                yield box, character
 
     def spot(self, difference: Difference) -> Spot:
         offset, box = self._origin(difference)
         quote = self.quoter(offset).quote(box, difference.kind)
-        message = difference.message
+        message, value = difference.message, difference.value
+        if said := difference.rewording:
+            quote, value = said.old or None, said.new
+            message = reworded(said.old, said.new, said.after)
         if difference.is_in_an_unlike_font:
             message = not_embedded(self._source(offset).font_at(self._page(offset).fractions(box)))
         corners = difference.box.shifted(*self.pair.area[:2]).corners - 0.5
@@ -72,17 +89,21 @@ class Locator:
         return Spot(
             kind=difference.kind,
             score=round(difference.score, 3),
-            message=described(difference.kind, quote, message),
+            message=message if said else described(difference.kind, quote, message),
             box=_fractions([*on_scan.min(axis=0), *on_scan.max(axis=0)], scan),
             original_box=_fractions(box, self._page(offset)),
             original_text=quote,
-            value=difference.value,
+            value=value,
+            clause=self._source(offset).clause_at(self._page(offset).fractions(box)),
             original_page=self.original.page.index + offset + 1 if offset else None,
         )
 
     def absent(self, word: Difference) -> Stray:
         home = _fractions(word.origin or word.box, self.pair.page)
-        return Stray(self.original.page.index, home, self.spot(word))
+        spot = self.spot(word)
+        if word.kind is Kind.REMOVED and spot.original_text:
+            spot = replace(spot, value="", message=reworded(spot.original_text, ""))
+        return Stray(self.original.page.index, home, spot)
 
     def borrowed(self) -> Iterator[Stray]:
         for flow in self.resetting.neighbours if self.resetting else []:

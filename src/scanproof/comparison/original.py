@@ -8,6 +8,7 @@ import numpy as np
 
 from scanproof import limits
 from scanproof.boxes import Fractions, overlap
+from scanproof.comparison.clauses import Clauses
 from scanproof.difference.tints import revealed
 from scanproof.documents import reading
 from scanproof.documents.pdf_content import Character
@@ -53,6 +54,19 @@ class Original(PageAnalysis):
             for offset in (-1, 1)
             if 0 <= self.page.index + offset < self.page_count
         }
+
+    def clause_at(self, box: Fractions) -> str | None:
+        return self._clauses.at(box) or self._clause_from_before
+
+    @cached_property
+    def _clauses(self) -> Clauses:
+        return Clauses(self.characters)
+
+    @cached_property
+    def _clause_from_before(self) -> str | None:
+        """One that runs on from the page before."""
+        page = self.neighbours.get(-1) if self.characters else None
+        return Clauses(reading.characters(page)).at(None) if page else None
 
     def font_at(self, box: Fractions) -> str:
         """The name of the font that is not embedded there, or else of any such."""

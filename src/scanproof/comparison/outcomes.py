@@ -19,6 +19,7 @@ class Spot:
     original_box: Fractions | None
     original_text: str | None = None
     value: str | None = None
+    clause: str | None = None
     original_page: int | None = None  # from 1, if it is not the page's own
 
 

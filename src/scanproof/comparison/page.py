@@ -15,6 +15,7 @@ from scanproof.comparison.quoting import Quoter
 from scanproof.comparison.reflow.flow import Flow
 from scanproof.comparison.reflow.misplacement import has_misplaced_print
 from scanproof.comparison.reflow.resetting import Resetting, set_again
+from scanproof.comparison.rewording import Reworder
 from scanproof.comparison.sketches import thumbnail
 from scanproof.comparison.wording import JBIG2_NOTE
 from scanproof.difference import coverage, exact
@@ -69,10 +70,11 @@ def _outcome(
     differences = coverage.with_unseen_tints(differences, laid.unseen_tints)
     unsettled = resetting.unsettled if resetting else []
     differences += shading_changes(seen.pair, unsettled, is_exact=laid.is_digital)
+    drawn = Quoter(reading.characters(scan_page) if laid.is_digital else [], laid.pair.page)
     if laid.is_digital:
-        drawn = Quoter(reading.characters(scan_page), laid.pair.page).characters
-        expected = locator.expected_characters()
-        differences += exact.character_changes(seen.pair, expected, [(c.text, b) for b, c in drawn])
+        layers = locator.expected_characters, drawn.characters
+        before, now = ([(character.text, box) for box, character in own] for own in layers)
+        differences += exact.character_changes(seen.pair, before, now)
         differences += exact.new_detail(seen.pair, unsettled)
     if differences:
         differences = with_barcodes(differences, seen.pair, original.at_twice_the_size)
@@ -80,6 +82,9 @@ def _outcome(
     # Before neighbours are joined, so that an ignored change is not reported with the next.
     differences = [d for d in differences if not locator.is_ignored(d)]
     differences = consolidated(differences + (resetting.moved if resetting else []), seen)
+    if any(d.kind in PRINT for d in differences):
+        words = locator.expected_words, list(drawn.words(drawn.characters))
+        differences = Reworder(seen.pair, *words).reworded(differences)
     absent = resetting.absent if resetting else []
     has_flowed = bool(resetting and resetting.has_flowed)
     is_changed = any(d.kind.verdict is Verdict.CHANGED for d in differences)

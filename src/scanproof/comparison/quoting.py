@@ -1,14 +1,24 @@
 """A PDF page's own words at a place."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
 import numpy as np
 
+from scanproof.comparison.wording import shortened
 from scanproof.documents.pdf_content import Character
 from scanproof.documents.words import is_unspaced, joined
 from scanproof.pixels import Rect
 from scanproof.verdicts import Kind
 
-_LONGEST_QUOTE = 120
 _BESIDE_PX = 14  # about a letter
+
+
+class PlacedWord(NamedTuple):
+    text: str
+    box: Rect
 
 
 class Quoter:
@@ -38,8 +48,24 @@ class Quoter:
             beside = self._touching(box.grown(_BESIDE_PX, 0))
             gaps = [max(rect.left - box.right, box.left - rect.right) for rect, _ in beside]
             found = [beside[gaps.index(min(gaps))][1]] if beside else []
-        text = self._words_of(found)
-        return (text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…") or None
+        return shortened(self._words_of(found)) or None
+
+    def words(self, placed: Iterable[tuple[Rect, Character]]) -> Iterator[PlacedWord]:
+        """From where its characters were found. One that now runs over two lines is two."""
+        whole: dict[int, str] = defaultdict(str)
+        for _, character in self.characters:
+            whole[character.word] += character.text
+        for number, own in groupby(placed, lambda found: found[1].word):
+            parts: list[PlacedWord] = []
+            for box, character in own:
+                if parts and parts[-1].box.grown(3 * _BESIDE_PX + box.width, _BESIDE_PX).overlaps(
+                    box
+                ):
+                    text, last = parts.pop()
+                    parts.append(PlacedWord(text + character.text, Rect.around([last, box])))
+                else:
+                    parts.append(PlacedWord(character.text, box))
+            yield from parts if len(parts) > 1 else [parts[0]._replace(text=whole[number])]
 
     def text_in(self, box: Rect) -> str:
         return self._words_of(self._at(box, 0))

@@ -6,6 +6,7 @@ JBIG2_NOTE = (
     "This page is compressed with JBIG2, and scanners that use it can swap look-alike digits. "
     "Check the differences on the paper itself."
 )
+_LONGEST_QUOTE = 120
 _PLAIN_AND_QUOTING = {
     Kind.REPLACED: ("Print differs from the original", "Print differs in “{}”"),
     Kind.REMOVED: ("Print of the original is missing", "Print is missing from “{}”"),
@@ -24,6 +25,17 @@ def described(kind: Kind, quote: str | None, message: str = "") -> str:
         )
     plain, quoting = _PLAIN_AND_QUOTING[kind]
     return quoting.format(quote) if quote else plain
+
+
+def reworded(old: str, new: str, after: str | None = None) -> str:
+    old, new = (shortened(text) for text in (old, new))
+    if not old:
+        return f"“{new}” was inserted" + (f" after “{after}”" if after else "")
+    return f"“{old}” became “{new}”" if new else f"“{old}” was removed"
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
 
 
 def not_embedded(font: str, owner: str = "The original") -> str:

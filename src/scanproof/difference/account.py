@@ -47,7 +47,8 @@ def account(seen: Observation, respaced: Sequence[Rect] = ()) -> list[Difference
         if not _lies_in(change, misleading if change.score > judge.UNMISTAKABLE else unchecked)
     ]
     told = changes + [mark for mark in marks if not _lies_in(mark, unchecked)] + unchecked
-    return told + solid_marks(seen.pair, told)
+    explained = [d for d in told if d.kind is not Kind.UNCHECKED] + unchecked
+    return told + solid_marks(seen.pair, explained)
 
 
 def _in_an_unlike_font(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,6 +11,15 @@ from scanproof.layout.glyphs import labelled
 from scanproof.networks.pair_format import CELL_PX
 from scanproof.pixels import Mask, Rect
 from scanproof.verdicts import Kind
+
+
+class Rewording(NamedTuple):
+    """Whole words; either side may be empty."""
+
+    old: str
+    new: str
+    after: str | None  # the word before them
+    span: Rect
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Difference:
     origin: Rect | None = None  # where it stood on the original, if that is somewhere else
     value: str | None = None
     is_in_an_unlike_font: bool = False
+    rewording: Rewording | None = None
 
 
 def cell_groups(cells: Mask, reach_x: int = 0, reach_y: int = 0) -> list[tuple[Rect, Mask]]:

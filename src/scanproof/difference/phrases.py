@@ -1,6 +1,9 @@
 """Differences widened to whole characters, and joined so that one edit is one finding."""
 
+from dataclasses import replace
+
 from scanproof.difference.differences import Difference, merged
+from scanproof.difference.judge import EDIT
 from scanproof.difference.observation import Observation
 from scanproof.layout.segmentation import Layout
 from scanproof.layout.tick_boxes import is_tick_box
@@ -16,6 +19,14 @@ def consolidated(differences: list[Difference], seen: Observation) -> list[Diffe
     pen = [d for d in differences if d.kind in (Kind.MARK, Kind.OVERWRITTEN)]
     changes = [d for d in differences if d.kind in (*PRINT, Kind.MOVED)]
     changes = [d for d in changes if not any(_is_part_of(d, mark, seen) for mark in pen)]
+    # A character in doubt that touches a sure change is part of it.
+    changes += [
+        replace(d, kind=change.kind, message="")
+        for d in differences
+        if d.kind is Kind.UNCHECKED and d.score < EDIT and d.box.width <= CHARACTER_PX
+        for change in changes
+        if change.kind in PRINT and d.box.grown(0, -8).overlaps(change.box.grown(4, 0))
+    ]
     if len(changes) > 1:
         changes = _by_phrase(changes, seen.layout.letter_px)
     sure = [change.box.grown(8) for change in changes]

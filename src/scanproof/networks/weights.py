@@ -40,7 +40,7 @@ def judge_text() -> bytes:
 def fingerprints(*, inspecting: bool) -> dict[str, str]:
     """The SHA-256 of what a job uses, for reports."""
     used = (Network.FORGERY, Network.ALTERED_TEXT) if inspecting else ()
-    witnesses = Network.PAIR, Network.LARGE_PAIR, Network.ENCODER, Network.READER
+    witnesses = Network.PAIR, Network.LARGE_PAIR, Network.READER
     files = {net.value: weights_of(net) for net in (*witnesses, *used)}
     files |= {"judge": judge_text()}
     files |= {"calibration": calibration_text()} if inspecting else {}

@@ -22,10 +22,27 @@ class Reading:
     @cached_property
     def letters(self) -> list[tuple[str, float]]:
         """The likeliest characters but spaces, each with its place as a share of the strip."""
+        return [(letter, place) for letter, place in self._likeliest if letter.strip()]
+
+    @property
+    def spaced_text(self) -> str:
+        return " ".join("".join(letter for letter, _ in self._likeliest).split())
+
+    @property
+    def least_chance(self) -> float:
+        """Of its characters, each where it is clearest, and of there being no other."""
+        best, printed = self.chances.argmax(axis=1), self.chances[:, 1:-1].max(axis=1)
+        starts = np.flatnonzero(np.diff(best, prepend=-1))
+        peaks = np.maximum.reduceat(printed, starts)
+        is_letter = (best[starts] > 0) & (best[starts] < self.chances.shape[1] - 1)
+        between = ~np.isin(self.chances[:, 1:-1].argmax(axis=1) + 1, best)
+        return float(min(peaks[is_letter].min(initial=1), 1 - printed[between].max(initial=0)))
+
+    @cached_property
+    def _likeliest(self) -> list[tuple[str, float]]:
         best = self.chances.argmax(axis=1)
         starts = np.flatnonzero(np.diff(best, prepend=0) != 0)
-        read = ((_alphabet()[best[at]], (at + 0.5) / len(best)) for at in starts.tolist())
-        return [(letter, place) for letter, place in read if letter.strip()]
+        return [(_alphabet()[best[at]], (at + 0.5) / len(best)) for at in starts.tolist()]
 
     @property
     def text(self) -> str:
@@ -54,6 +71,11 @@ def read(strip: Grey) -> Reading:
     tones = 1 - 2 * (lightest - sized) / max(lightest - darkest, _LEAST_CONTRAST)
     batch = np.broadcast_to(tones.clip(-1, 1).astype(np.float32), (1, 3, *sized.shape))
     return Reading(runner.run_named(Network.READER, {"x": batch.copy()})[0])
+
+
+def is_known(text: str) -> bool:
+    """Whether the reader has all of its letters."""
+    return all(letter in _numbers() for letter in text if letter.isalpha())
 
 
 @cache

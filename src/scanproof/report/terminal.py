@@ -40,12 +40,13 @@ def show(result: DocumentResult, console: Console, *, brief: bool = False) -> No
     lines = [Text(summary.meaning(result))]
     for number, finding in findings[:_MOST_FINDINGS]:
         left, top = finding.box[:2]
+        clause = f"clause {inert(finding.clause)}, " if finding.clause else ""
         lines.append(
             Text.assemble(
                 f"  page {number}  ",
                 (f"{finding.kind:<11} ", _COLOURS[finding.kind.verdict]),
                 inert(" ".join(message for _, message, _ in summary.reasons(finding))),
-                (f"  ({top:.0%} down, {left:.0%} across)", "dim"),
+                (f"  ({clause}{top:.0%} down, {left:.0%} across)", "dim"),
             )
         )
     if len(findings) > _MOST_FINDINGS:

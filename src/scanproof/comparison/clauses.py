@@ -1,0 +1,69 @@
+"""The numbers under which a contract's text stands."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from scanproof.boxes import Fractions, around
+from scanproof.documents.pdf_content import Character
+from scanproof.documents.words import joined
+
+_LONGEST_NUMBER = 24  # characters, with the word before it and the letter after
+_NUMBER = r"\d{1,3}(?:\.\d{1,2})*"
+# A line that merely begins with a figure, as in "30 days", goes on in lower case.
+_HEADING = re.compile(
+    rf"(?:(?:§|Article|Artikel|Artículo|Section|Clause|ARTICLE|SECTION) ?(?:{_NUMBER}|[IVX]+)\.?"
+    rf"|{_NUMBER}(?:\.\d{{1,2}}\.?|[.)]))(?= (?P<next>\w)|$)"
+    r"|第[\d一二三四五六七八九十百]+条"
+)
+
+
+class Clauses:
+    """Of one page, whose characters are in reading order."""
+
+    def __init__(self, characters: Sequence[Character]) -> None:
+        self._lines: list[tuple[Fractions, str | None]] = []
+        number = None
+        for line in _lines(characters):
+            number = _number_of(line) or number
+            self._lines.append((around(character.box for character in line), number))
+
+    def at(self, box: Fractions | None) -> str | None:
+        """The last number up to the line that is nearest to `box`, or else on the whole page."""
+        lines = (
+            sorted(self._lines, key=lambda line: -_distance(line[0], box)) if box else self._lines
+        )
+        return lines[-1][1] if lines else None
+
+
+def _number_of(line: list[Character]) -> str | None:
+    words = groupby(line[:_LONGEST_NUMBER], lambda character: character.word)
+    found = _HEADING.match(joined("".join(c.text for c in word) for _, word in words))
+    if (
+        not found
+        or (found["next"] or "").islower()
+        or (found[0][0].isdigit() and not found["next"])
+    ):
+        return None
+    return found[0].rstrip(".)")
+
+
+def _lines(characters: Sequence[Character]) -> Iterator[list[Character]]:
+    line: list[Character] = []
+    for character in characters:
+        if line and not (character.box[1] < _bottom_of(line) and character.box[3] > line[0].box[1]):
+            yield line
+            line = []
+        line.append(character)
+    if line:
+        yield line
+
+
+def _bottom_of(line: list[Character]) -> float:
+    """With room for a comma or an underscore."""
+    _, top, _, bottom = line[0].box
+    return bottom + 0.3 * (bottom - top)
+
+
+def _distance(a: Fractions, b: Fractions) -> float:
+    return max(a[0] - b[2], b[0] - a[2], 0) + 4 * abs(a[1] + a[3] - b[1] - b[3]) / 2
