@@ -179,6 +179,24 @@ def test_an_odt_shows_what_it_stores_and_not_what_it_links_to(compare, tmp_path)
     target = (tmp_path / "linked.txt").as_uri()
     link = f'<text:section-source xlink:href="{target}" text:filter-name="Text"/>'
     assert compare(odt(link), odt("")).verdict == "match"
+    dated = "<text:p><text:date>3 March 2025</text:date></text:p>"
+    assert compare(odt(dated), odt("<text:p>3 March 2025</text:p>")).verdict == "match"
+
+
+@needs_office
+@pytest.mark.parametrize("instruction", ["DATE", "FILENAME \\p", "time"])
+def test_a_field_keeps_its_stored_text(compare, instruction):
+    stored = "<w:r><w:t>March 3, 2025</w:t></w:r>"
+    begin, separate, end = (
+        f'<w:r><w:fldChar w:fldCharType="{part}"/></w:r>' for part in ("begin", "separate", "end")
+    )
+    fields = (
+        f'<w:p><w:fldSimple w:instr=" {instruction} ">{stored}</w:fldSimple></w:p>'
+        f"<w:p>{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>"
+        f"{separate}{stored}{end}</w:p>"
+    )
+    result = compare(docx("3,850", fields), docx("3,850", f"<w:p>{stored}</w:p>" * 2))
+    assert result.verdict == "match"
 
 
 @needs_office

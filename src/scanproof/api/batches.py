@@ -13,7 +13,7 @@ from scanproof.documents.formats import documents_in
 from scanproof.documents.source import Document, Input, Source, as_source
 from scanproof.errors import ScanproofError, UnreadableError, blaming
 from scanproof.report import Checked, check_report_path, write_report
-from scanproof.results import DocumentResult
+from scanproof.results import Comparison, DocumentResult
 from scanproof.verdicts import Verdict
 from scanproof.workers import Progress, Workers, in_turn, unwatched
 
@@ -99,7 +99,8 @@ class Batch:
         groups = [self.sources(scan) for scan in scans]
         if self.report is not None:
             inputs = [*also_read, *(source for group in groups for source in group)]
-            check_report_path(Path(self.report), inputs, self.workers)
+            is_one = issubclass(kind, Comparison) and len(groups) == 1
+            check_report_path(Path(self.report), inputs, self.workers, is_one_comparison=is_one)
         finished = [] if self.kept is None else self.kept
         # Several documents at once, or a batch of single pages would use one core.
         for group, running in in_turn(lambda g: self._one(job, g), groups, self.workers.jobs + 1):

@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 Json = Annotated[bool, typer.Option("--json", help="One JSON line a document.")]
-Report = Annotated[Path | None, typer.Option(help="Write an .html or .pdf report.")]
+Report = Annotated[
+    Path | None,
+    typer.Option(help="Write an .html or .pdf report, or of one comparison a .docx redline."),
+]
 OneDocument = Annotated[
     bool, typer.Option("--one-document", help="The files are the pages of one document.")
 ]

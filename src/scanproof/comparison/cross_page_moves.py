@@ -6,7 +6,7 @@ from dataclasses import replace
 from scanproof.boxes import Fractions, around
 from scanproof.comparison.outcomes import PageOutcome, Spot, Stray
 from scanproof.comparison.wording import described, reworded
-from scanproof.documents.words import joined
+from scanproof.documents.words import as_typed, joined
 from scanproof.verdicts import Kind
 
 _PRINT_CHANGES = {Kind.ADDED, Kind.REMOVED, Kind.REPLACED}
@@ -64,6 +64,8 @@ def _joined_in(spots: list[Spot], new: Spot) -> list[Spot]:
             quoted = lost if value is None else _in_order(old, new)
             words = (word for spot in quoted for word in (spot.original_text or "").split())
             quote = joined(_without_echoes(words)) or None
+            if quote and value and as_typed(quote) == as_typed(value):  # it differs in its type
+                value = None
             message = (
                 reworded(quote, value) if quote and value is not None else described(kind, quote)
             )

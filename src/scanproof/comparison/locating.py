@@ -80,7 +80,7 @@ class Locator:
         message, value = difference.message, difference.value
         if said := difference.rewording:
             quote, value = said.old or None, said.new
-            message = reworded(said.old, said.new, said.after)
+            message = reworded(said.old, said.new, said.after[0] if said.after else None)
         if difference.is_in_an_unlike_font:
             message = not_embedded(self._source(offset).font_at(self._page(offset).fractions(box)))
         corners = difference.box.shifted(*self.pair.area[:2]).corners - 0.5
@@ -123,9 +123,14 @@ class Locator:
         return bytes(on_scan.astype(np.float32).tobytes())
 
     def _origin(self, difference: Difference) -> tuple[int, Rect]:
+        box, is_insertion = difference.box, difference.kind is Kind.ADDED
         if difference.origin or not self.resetting:
-            return 0, difference.origin or difference.box
-        return self.resetting.origin(difference.box, is_insertion=difference.kind is Kind.ADDED)
+            return 0, difference.origin or box
+        said = difference.rewording
+        if said and said.after and not said.old and any(map(str.isalnum, said.new)):
+            word = said.after[1]  # the original has the place of an inserted word at its end
+            box, is_insertion = word._replace(left=word.right - 2, right=word.right + 4), False
+        return self.resetting.origin(box, is_insertion=is_insertion)
 
     def _source(self, offset: int) -> Original:
         return self.original.neighbour(offset) if offset else self.original

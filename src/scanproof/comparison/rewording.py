@@ -10,10 +10,10 @@ from rapidfuzz.distance import Postfix, Prefix
 from scanproof.comparison.quoting import PlacedWord
 from scanproof.difference.differences import Difference, Rewording
 from scanproof.difference.phrases import PRINT
-from scanproof.documents.words import joined
+from scanproof.documents.words import as_typed, joined
 from scanproof.pixels import Rect
 from scanproof.recognition.reader import is_known
-from scanproof.recognition.words import Line, as_typed, lines_at, text_in
+from scanproof.recognition.words import Line, lines_at, text_in
 from scanproof.registration.overlay import Overlay
 from scanproof.verdicts import Kind
 
@@ -65,9 +65,11 @@ class Reworder:
         # Words that only stood close to the change.
         start, end = Prefix.similarity(old, new), Postfix.similarity(old, new)
         end = min(end, len(old) - start, len(new) - start)
-        after = old[start - 1] if start else self._word_before(spans[0].box)
+        first = spans[0].box
+        shared = [word for word in self.expected if _within(first, [word.box])][:start]
+        after = shared[-1] if shared else None if start else self._word_before(first)
         was, now = (" ".join(words[start : len(words) - end]) for words in (old, new))
-        return Rewording(was, now, after, spans[0].box) if as_typed(was) != as_typed(now) else None
+        return Rewording(was, now, after, first) if as_typed(was) != as_typed(now) else None
 
     def _spans(self, box: Rect) -> list[_Span]:
         before, now = (list(lines_at(page, box)) for page in (self.pair.original, self.pair.scan))
@@ -117,7 +119,7 @@ class Reworder:
         )
         return is_known(text + "".join(near))
 
-    def _word_before(self, span: Rect) -> str | None:
+    def _word_before(self, span: Rect) -> PlacedWord | None:
         earlier = [
             word
             for word in self.expected
@@ -126,7 +128,7 @@ class Reworder:
         ]
         last = max(earlier, key=lambda word: word.box.centre[1], default=None)
         row = [word for word in earlier if last and _level(word.box, last.box)]
-        return max(row, key=lambda word: word.box.left).text if row else None
+        return max(row, key=lambda word: word.box.left) if row else None
 
 
 def _say_the_same(first: Difference, second: Difference) -> bool:

@@ -18,7 +18,7 @@ class Rewording(NamedTuple):
 
     old: str
     new: str
-    after: str | None  # the word before them
+    after: tuple[str, Rect] | None  # the word before them
     span: Rect
 
 

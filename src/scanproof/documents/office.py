@@ -7,11 +7,15 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from scanproof import limits
 from scanproof.documents.source import Source
+from scanproof.documents.stored_fields import copy_with_stored_fields, is_a_text_part
 from scanproof.errors import LimitError, UnreadableError
 from scanproof.processes import kill_with_children
 
@@ -33,10 +37,10 @@ def converted(source: Source, scratch: Path) -> tuple[Source, tuple[str, ...]]:
     if not program:
         cause = f"{source.name} is a word-processor file, and LibreOffice is not installed"
         raise UnreadableError(cause, "Install LibreOffice, or export the file as a PDF.")
-    markup, suffix = _markup(source)
     folder = Path(tempfile.mkdtemp(dir=scratch))
     # A copy, since LibreOffice leaves a lock file beside what it opens.
-    copy = shutil.copyfile(source.path, folder / f"document{suffix}")
+    copy = folder / ("document.docx" if is_docx(source) else "document.odt")
+    markup = _copied(source, copy)
     profile = _locked_down_profile(folder / "profile")
     options = [f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
     _run(source, [program, *options, "--convert-to", "pdf", "--outdir", str(folder), str(copy)])
@@ -67,21 +71,31 @@ def libreoffice() -> str | None:
     return next(filter(None, map(shutil.which, programs)), None)
 
 
-def _markup(source: Source) -> tuple[str, str]:
+def is_docx(source: Source) -> bool:
+    with _opened(source) as archive:
+        return "word/document.xml" in archive.namelist()
+
+
+def _copied(source: Source, copy: Path) -> str:
+    """The markup of its text and styles."""
+    with _opened(source) as archive:
+        names = r"(word/)?(document|content|styles)\.xml"
+        parts = [part for part in archive.infolist() if re.fullmatch(names, part.filename)]
+        texts = [p for p in archive.infolist() if p in parts or is_a_text_part(p.filename)]
+        xml, whole = (sum(part.file_size for part in own) for own in (texts, archive.infolist()))
+        if xml > _MAX_XML_BYTES or whole > limits.MAX_FILE_BYTES:
+            raise LimitError(f"{source.name} is too long to convert", _EXPORT_INSTEAD)
+        copy_with_stored_fields(archive, copy)
+        return b"".join(map(archive.read, parts)).decode(errors="replace")
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(source.path) as archive:
-            is_docx = "word/document.xml" in archive.namelist()
-            parts = [
-                part
-                for part in archive.infolist()
-                if re.fullmatch(r"(word/)?(document|content|styles)\.xml", part.filename)
-            ]
-            if sum(part.file_size for part in parts) > _MAX_XML_BYTES:
-                raise LimitError(f"{source.name} is too long to convert", _EXPORT_INSTEAD)
-            markup = b"".join(map(archive.read, parts)).decode(errors="replace")
-    except zipfile.BadZipFile as error:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error) as error:
         raise UnreadableError(f"{source.name} is damaged or cut off", _EXPORT_INSTEAD) from error
-    return markup, ".docx" if is_docx else ".odt"
 
 
 def _locked_down_profile(folder: Path) -> Path:

@@ -40,6 +40,7 @@ class Document:
     size: int
     page_count: int
     notes: tuple[str, ...] = ()
+    docx: Path | None = None  # the Word file that `source` was converted from
 
     @property
     def pages(self) -> list[Page]:

@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Iterable
 
+_TYPED = str.maketrans("“”„‘’‚–—−", "\"\"\"'''---")
+
 
 def is_unspaced(letter: str) -> bool:
     return not letter.isascii() and unicodedata.east_asian_width(letter) in "WF"
@@ -14,3 +16,8 @@ def joined(words: Iterable[str]) -> str:
         is_tight = not text or (is_unspaced(text[-1]) and is_unspaced(word[0]))
         text += word if is_tight else f" {word}"
     return text
+
+
+def as_typed(text: str) -> str:
+    """Without what a reader of print mixes up: spaces, ligatures, dashes and quotes."""
+    return "".join(unicodedata.normalize("NFKC", text).translate(_TYPED).split())

@@ -1,6 +1,5 @@
 """The words that stand at a place on a page, and what they say."""
 
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ _SEARCHED_PX = 450, 30  # a few words to each side
 _LOWEST_LINE_PX = 8
 _MARGIN = 0.2  # of the line's height
 _SURE = 0.75
-_TYPED = str.maketrans("“”„‘’‚–—−", "\"\"\"'''---")
 
 
 class Line(NamedTuple):
@@ -38,8 +36,3 @@ def text_in(page: Grey, span: Rect) -> str | None:
     reading = read(strip)
     is_sure = reading.text and reading.least_chance > _SURE
     return reading.spaced_text if is_sure else None
-
-
-def as_typed(text: str) -> str:
-    """Without what the reader mixes up: spaces, ligatures, and kinds of dash or quote."""
-    return "".join(unicodedata.normalize("NFKC", text).translate(_TYPED).split())

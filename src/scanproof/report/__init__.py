@@ -42,14 +42,23 @@ def finding_key(document: int, page: int, finding: int) -> str:
     return f"{document}-{page}-{finding}"
 
 
-def check_report_path(path: Path, inputs: Sequence[Source], workers: Workers) -> None:
+def check_report_path(
+    path: Path, inputs: Sequence[Source], workers: Workers, *, is_one_comparison: bool = False
+) -> None:
     """Fail before the work is done rather than after."""
-    if path.suffix.lower() not in (".html", ".htm", ".pdf"):
+    if path.suffix.lower() == ".docx" and not is_one_comparison:
+        cause = f"{path} would be a redline, which shows one document against its original"
+        raise ScanproofError(cause, "Compare one at a time, or end the name in .html or .pdf.")
+    if path.suffix.lower() not in (".html", ".htm", ".pdf", ".docx"):
         raise ScanproofError(f"{path} is not a report's name", "End it in .html or .pdf.")
     if not path.parent.is_dir():
         raise ScanproofError(f"the folder of {path} does not exist", "Create it first.")
     if path.exists() and any(s.path.exists() and path.samefile(s.path) for s in inputs):
         raise ScanproofError(f"the report would replace the input {path}", "Choose another name.")
+    _check_replaceable(path, workers)
+
+
+def _check_replaceable(path: Path, workers: Workers) -> None:
     check_replaceable(path, "report", lambda old: is_report(old, workers))
 
 
@@ -60,7 +69,7 @@ def replacing_report(path: Path, workers: Workers) -> Iterator[Path]:
         yield temporary
         if path.suffix.lower() == ".pdf":
             mark_pdf(temporary)
-        check_report_path(path, (), workers)  # again, since a batch may take hours
+        _check_replaceable(path, workers)  # again, since a batch may take hours
 
 
 def write_report(
@@ -68,7 +77,9 @@ def write_report(
 ) -> None:
     checked = sorted(checked, key=lambda each: urgency(each.result))
     with replacing_report(path, workers) as temporary:
-        if path.suffix.lower() == ".pdf":
+        if path.suffix.lower() == ".docx":
+            from scanproof.report.redline.tasks import write_redline as write
+        elif path.suffix.lower() == ".pdf":
             from scanproof.report.pdf import write_pdf as write
         else:
             from scanproof.report.html import write_html as write

@@ -15,6 +15,7 @@ _HTML_START = re.compile(
 # So a report loses this when someone annotates it, signs it or joins it to other pages.
 _PDF_COMMENT = b"%scanproof report\n"
 _PDF_END = re.compile(re.escape(_PDF_COMMENT) + rb"startxref\s+\d+\s+%%EOF\s*\Z")
+ZIP_COMMENT = b"scanproof report"  # of a DOCX; a word processor drops it on saving
 _ENOUGH_BYTES = 1024
 
 
@@ -29,6 +30,8 @@ def mark_pdf(path: Path) -> None:
 
 def is_report(path: Path, workers: Workers) -> bool:
     start = start_of(path, _ENOUGH_BYTES)
+    if start.startswith(b"PK"):
+        return _end_of(path).endswith(ZIP_COMMENT)
     if not start.startswith(b"%PDF-"):
         return bool(_HTML_START.match(start))
     if _PDF_END.search(_end_of(path)):

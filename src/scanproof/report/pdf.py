@@ -119,10 +119,8 @@ def _summary(result: DocumentResult) -> io.BytesIO:
     )
     if result.findings:
         story.append(paragraph("Innocent explanations", "Heading2"))
-    kinds = dict.fromkeys(kind for f in result.findings for kind, _, _ in summary.reasons(f))
-    story += (
-        paragraph(f"{kind.capitalize()}: {summary.INNOCENT_EXPLANATIONS[kind]}") for kind in kinds
-    )
+    reasons = (reason for finding in result.findings for reason in summary.reasons(finding))
+    story += map(paragraph, dict.fromkeys(f"{k.capitalize()}: {why}" for k, _, why in reasons))
     story.append(paragraph("Record", "Heading2"))
     story += (paragraph(f"{name}: {value}") for name, value in summary.record(result))
     output = io.BytesIO()

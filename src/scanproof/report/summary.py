@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from rapidfuzz.distance import Levenshtein
+
 from scanproof.report import skill
 from scanproof.report.record import PROGRAM, file_facts, program_with_weights
 from scanproof.results import (
@@ -53,6 +55,8 @@ _OF_ODD_PAGES = {
     Verdict.NOTHING_FOUND: "No page stands out. One from the same printer and scanner would not.",
     Verdict.INCONCLUSIVE: "No page stands out, but some or all could not be checked.",
 }
+_OF_PRINT = Kind.REPLACED, Kind.REMOVED, Kind.ADDED
+_REWORDED = "Another draft may have been printed, or the change may have been agreed."
 _VERSIONS_NAMED = 3
 NOT_CHECKED = (
     "The colour of print, the paper, who wrote any handwriting, hidden text and cryptographic "
@@ -67,7 +71,17 @@ NOT_INSPECTED = (
 def reasons(finding: Finding) -> list[tuple[Kind, str, str]]:
     """Each kind of evidence in a finding, with its message and its innocent explanation."""
     parts = finding.evidence if isinstance(finding, Suspicion) else ()
+    if not parts and finding.kind in _OF_PRINT and _has_other_words(finding):
+        return [(finding.kind, finding.message, _REWORDED)]
     return [(p.kind, p.message, INNOCENT_EXPLANATIONS[p.kind]) for p in parts or (finding,)]
+
+
+def _has_other_words(finding: Finding) -> bool:
+    """No toner or dust removes a "not", or turns one word into another."""
+    old, new = (
+        "".join(filter(str.isalnum, text or "")) for text in (finding.original_text, finding.value)
+    )
+    return finding.value is not None and Levenshtein.distance(old, new) > 1
 
 
 def meaning(result: DocumentResult) -> str:

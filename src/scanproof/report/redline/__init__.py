@@ -1,0 +1,1 @@
+"""The original's text as a DOCX, with each change as a tracked change."""
