@@ -20,3 +20,4 @@ MAX_WAITING_CHECKS = 32
 MAX_LABELS_BYTES = 10_000_000
 MAX_REFERENCE_FILES = 5_000
 MAX_LANGUAGE_CHARACTERS = 20_000_000  # the rest of a sample text is not read
+MAX_PAGES_BY_WORDING = 100  # aligning two texts takes the square of their length

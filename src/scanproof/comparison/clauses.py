@@ -1,12 +1,17 @@
 """The numbers under which a contract's text stands."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from scanproof.boxes import Fractions, around
-from scanproof.documents.pdf_content import Character
 from scanproof.documents.words import joined
+
+if TYPE_CHECKING:
+    from scanproof.documents.pdf_content import Character
 
 _LONGEST_NUMBER = 24  # characters, with the word before it and the letter after
 _NUMBER = r"\d{1,3}(?:\.\d{1,2})*"
@@ -38,7 +43,11 @@ class Clauses:
 
 def _number_of(line: list[Character]) -> str | None:
     words = groupby(line[:_LONGEST_NUMBER], lambda character: character.word)
-    found = _HEADING.match(joined("".join(c.text for c in word) for _, word in words))
+    return clause_number(joined("".join(c.text for c in word) for _, word in words))
+
+
+def clause_number(line: str) -> str | None:
+    found = _HEADING.match(line)
     if (
         not found
         or (found["next"] or "").islower()

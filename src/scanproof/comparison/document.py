@@ -8,6 +8,7 @@ from scanproof.boxes import WHOLE_PAGE
 from scanproof.comparison.cross_page_moves import settled
 from scanproof.comparison.outcomes import MESH_SIDE
 from scanproof.comparison.pairing import Hints, Pairer, Pairing
+from scanproof.comparison.retypeset import route
 from scanproof.comparison.undrawn import with_extras
 from scanproof.documents.extras_reading import ExtrasReading
 from scanproof.documents.selection import Selection, described, heading
@@ -48,10 +49,16 @@ def compare_documents(
         pairer = Pairer(
             workers, original.pages, chosen, count, selection.ignored_on, on_page_done, hints
         )
-        ordered, unseen = _compared_pages(original, chosen, pairer.pair())
+        worded = None
+        if not pairer.try_in_order() and len(chosen) == count and not selection.ignored:
+            worded = route.by_wording(workers, original, list(chosen.values()), on_page_done)
+        ordered, unseen = (
+            (tuple(worded), []) if worded else _compared_pages(original, chosen, pairer.pair())
+        )
         ordered, remarks = with_extras(
             workers, original, extras.result(), ordered, unseen, selection
         )
+        remarks += [route.NOTE] * bool(worded)
     is_whole = len(chosen) == count
     missing = tuple(index + 1 for index in unseen) if is_whole else ()
     notes = _page_notes(ordered, [] if is_whole else [index + 1 for index in unseen])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from scanproof.boxes import Fractions
-from scanproof.verdicts import Kind
+from scanproof.verdicts import Kind, Verdict
 
 MESH_SIDE = 33  # a mesh holds this many rows and columns of (x, y), as float32 fractions
 
@@ -45,6 +45,10 @@ class PageOutcome:
     mesh: bytes | None = None
     has_flowed: bool = False
     thumbnail: bytes = b""  # of the original
+
+    @property
+    def change_count(self) -> int:
+        return len(self.absent) + sum(spot.kind.verdict is Verdict.CHANGED for spot in self.spots)
 
     @property
     def lacks_nothing(self) -> bool:

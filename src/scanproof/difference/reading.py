@@ -24,7 +24,7 @@ def readings(pair: Overlay, box: Rect) -> Readings | None:
     if not (strip := strip_around(pair.original, box)):
         return None
     before = read(pair.original[strip.window])
-    places = (strip.left + share * strip.width for _, share in before.letters)
+    places = (strip.left + letter.place * strip.width for letter in before.letters)
     is_covered = any(abs(x - box.centre[0]) < _NEAR * strip.height for x in places)
     if not is_covered or before.log_likelihood(before.text) < _LIKELIER_THAN_NOT:
         return None

@@ -94,7 +94,10 @@ def segment(page: Grey) -> Layout:
 
 def rules_in(ink: Mask, letter_px: float) -> Mask:
     """Level and upright lines that are too long to be part of any letter."""
-    length = round(_TALLEST_GLYPH * letter_px) | 1
+    return straight_runs(ink, round(_TALLEST_GLYPH * letter_px) | 1)
+
+
+def straight_runs(ink: Mask, length: int) -> Mask:
     level, upright = (
         cv2.morphologyEx(
             ink,

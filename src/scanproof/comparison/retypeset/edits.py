@@ -1,0 +1,109 @@
+"""From an alignment to edits in whole words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from scanproof.comparison.retypeset.alignment import Alignment, Placed, lines_of
+from scanproof.comparison.retypeset.running_lines import repeated_headings
+from scanproof.comparison.retypeset.text import CLAUSE_NUMBER
+from scanproof.documents.words import joined
+
+_DIVIDED = re.compile(r"[^\W\d]-[^\W\d]")
+
+
+@dataclass(frozen=True)
+class Edit:
+    new: list[Placed]
+    old: list[Placed]
+    new_beside: Placed  # the letter before it, on either side
+    old_beside: Placed
+    is_sure: bool = True
+    is_moved: bool = False
+
+    @property
+    def is_a_renumbering(self) -> bool:
+        return all(
+            own and not own[0].at and CLAUSE_NUMBER.fullmatch(spelt(own))
+            for own in (self.new, self.old)
+        )
+
+
+def rewordings(found: Alignment, *, is_read: bool) -> list[Edit]:
+    sides = found.new, found.old
+    displaced = [{at for pair in found.displaced for at in pair[side]} for side in (0, 1)]
+    headings = [repeated_headings(lines_of(letters)) for letters in sides]
+    edits: list[Edit] = []
+    last_end = -1
+    for gap in found.gaps():
+        changed = [
+            [
+                at
+                for at in gap[side]
+                if at not in displaced[side]
+                and sides[side][at].line not in headings[side]
+                and not _divides_a_word(sides[side], at, sides[1 - side], gap[1 - side].stop)
+            ]
+            for side in (0, 1)
+        ]
+        if not any(changed):
+            continue
+        before, after = _rest_of_the_words(found, gap, changed)
+        is_joined = bool(edits) and before > 0 and gap[0].start - before < last_end
+        before, last_end = gap[0].start - last_end if is_joined else before, gap[0].stop + after
+        new, old = (
+            letters[own.start - before : own.start]
+            + [letters[at] for at in inside]
+            + letters[own.stop : own.stop + after]
+            for letters, own, inside in zip(sides, gap, changed, strict=True)
+        )
+        # What a scan only lacks is as sure as the original's print is dark.
+        side = int(is_read and not changed[0])
+        is_sure = all(sides[side][at].letter.is_sure for at in changed[side])
+        if is_joined:
+            first = edits.pop()
+            is_sure &= first.is_sure
+            edits.append(replace(first, new=first.new + new, old=first.old + old, is_sure=is_sure))
+        else:
+            beside = [
+                letters[max(own.start - 1, 0)] for letters, own in zip(sides, gap, strict=True)
+            ]
+            edits.append(Edit(new, old, beside[0], beside[1], is_sure))
+    return edits
+
+
+def spelt(letters: Sequence[Placed]) -> str:
+    spaced = "".join(" " * own.letter.begins_a_word + own.letter.text for own in letters)
+    return joined(spaced.split())
+
+
+def _divides_a_word(letters: list[Placed], at: int, others: list[Placed], there: int) -> bool:
+    """A hyphen at the end of a line, where the other text goes on within a word."""
+    around = "".join(own.letter.text for own in letters[max(at - 1, 0) : at + 2])
+    ends_its_line = letters[at].at == len(letters[at].line.letters) - 1
+    goes_on = there < len(others) and not others[there].letter.begins_a_word
+    return ends_its_line and goes_on and bool(_DIVIDED.fullmatch(around))
+
+
+def _rest_of_the_words(
+    found: Alignment, gap: tuple[range, range], changed: list[list[int]]
+) -> tuple[int, int]:
+    """How many agreeing letters before and after it take, until a word begins in both texts."""
+
+    def begins(new: int, old: int) -> bool:
+        pairs = (found.new, new), (found.old, old)
+        return all(at >= len(own) or own[at].letter.begins_a_word for own, at in pairs)
+
+    (new, old), before, after = gap, 0, 0
+    firsts = [own[0] if own else span.stop for own, span in zip(changed, gap, strict=True)]
+    while (
+        not begins(*firsts) and found.partners.get(new.start - before - 1) == old.start - before - 1
+    ):
+        before += 1
+        firsts = [new.start - before, old.start - before]
+    while (
+        not begins(new.stop + after, old.stop + after)
+        and found.partners.get(new.stop + after) == old.stop + after
+    ):
+        after += 1
+    return before, after
