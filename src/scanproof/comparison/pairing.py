@@ -19,7 +19,7 @@ _LEAST_LIKENESS = 0.3  # another page with the same letterhead has less
 _FOUND = 0.7  # likeness of the right page, or of another from its template
 _BLIND_CANDIDATES, _MOST_CANDIDATES = 4, 12  # tried while none is found, and in all
 _FEW_CANDIDATES = 3  # if a page only gained print, such as a fax header; twins differ in theirs
-_FEW_CHANGES = 6
+_FEW_CHANGES = 4  # a page
 _CLOSE_AGREEMENT = 0.6
 _RIVAL_VOTES = 0.75  # of the leader's: pages from one template
 _SCANS_A_VOTE = 200
@@ -55,14 +55,17 @@ class Pairer:
     hints: Hints | None = None
 
     def try_in_order(self) -> bool:
-        """Whether most pages were then found with few changes. `pair` goes on from here."""
+        """Whether the pages were then found with few changes. `pair` goes on from here."""
         self._result = Pairing()
         self._outcomes: dict[tuple[int, int], PageOutcome | None] = {}
         bar = _CLOSE_AGREEMENT if len(self.originals) > 1 else 0
         self._compare(dict.fromkeys(self._first_guesses(), bar))
         self._assign(intact_only=True)
-        found = [own for own in self._outcomes.values() if own and own.likeness > _FOUND]
-        return 2 * sum(own.change_count < _FEW_CHANGES for own in found) > len(self._outcomes)
+        changes = sum(
+            own.change_count if own and own.likeness > _FOUND else 5 * _FEW_CHANGES
+            for own in self._outcomes.values()
+        )
+        return changes <= _FEW_CHANGES * (len(self._outcomes) + 1)
 
     def pair(self) -> Pairing:
         scans, originals = self._unpaired()

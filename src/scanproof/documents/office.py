@@ -31,8 +31,8 @@ _SETTINGS = (
 )
 
 
-def converted(source: Source, scratch: Path) -> tuple[Source, tuple[str, ...]]:
-    """The same document as a PDF in `scratch`, and remarks on how it may differ from a printout."""
+def converted(source: Source, scratch: Path) -> tuple[Source, tuple[str, ...], bool]:
+    """It as a PDF in `scratch`, how that may differ from a printout, and if fonts were missing."""
     program = libreoffice()
     if not program:
         cause = f"{source.name} is a word-processor file, and LibreOffice is not installed"
@@ -52,7 +52,7 @@ def converted(source: Source, scratch: Path) -> tuple[Source, tuple[str, ...]]:
         notes.append(f"{source.name} has tracked changes, and was compared with them showing.")
     if fonts := _missing_fonts(pdf, markup):
         notes.append(f"Fonts that {source.name} names are missing, and were substituted: {fonts}.")
-    return replace(source, path=pdf), tuple(notes)
+    return replace(source, path=pdf), tuple(notes), bool(fonts)
 
 
 def libreoffice() -> str | None:

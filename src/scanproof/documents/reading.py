@@ -20,12 +20,12 @@ def open_document(source: Source, scratch: Path) -> Document:
     size, kind = _size_and_format(source)
     sha256 = sha256_of(source.path)
     notes: tuple[str, ...] = ()
-    docx = None
+    docx, lacks_fonts = None, False
     if kind is Format.OFFICE:
         from scanproof.documents import office
 
         docx = source.path if office.is_docx(source) else None
-        source, notes = office.converted(source, scratch)
+        source, notes, lacks_fonts = office.converted(source, scratch)
     if kind is Format.JBIG2:
         from scanproof.documents.jbig2.wrapping import as_pdf
 
@@ -40,7 +40,7 @@ def open_document(source: Source, scratch: Path) -> Document:
     if count > limits.MAX_PAGES:
         cause = f"{source.name} has more than {limits.MAX_PAGES} pages"
         raise LimitError(cause, "Split it into smaller files.")
-    return Document(source, sha256, size, count, notes, docx)
+    return Document(source, sha256, size, count, notes, docx, lacks_fonts)
 
 
 def render(page: Page, *, pixels: int = SHEET_PIXELS, colour: bool = False) -> Picture:

@@ -41,6 +41,7 @@ class Document:
     page_count: int
     notes: tuple[str, ...] = ()
     docx: Path | None = None  # the Word file that `source` was converted from
+    lacks_fonts: bool = False  # it was converted with other fonts than it names
 
     @property
     def pages(self) -> list[Page]:

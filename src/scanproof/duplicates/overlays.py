@@ -9,6 +9,7 @@ import numpy as np
 
 from scanproof import limits
 from scanproof.boxes import Fractions
+from scanproof.documents.pdf_type import typesetting
 from scanproof.documents.source import Page
 from scanproof.layout.borders import without_borders
 from scanproof.layout.ink import extended, levelled, resized
@@ -38,6 +39,7 @@ class SizedPage:
     scale: Array  # a homography from its flat picture to `image`
     to_fractions: Array  # and one from `image` to the page as a viewer shows it
     is_a_photo: bool
+    has_stand_in_fonts: bool
 
     @classmethod
     def of(cls, page: Page, letter_px: float) -> "SizedPage":
@@ -46,7 +48,7 @@ class SizedPage:
         image = levelled(resized(flat.picture, min(USUAL_LETTER_PX / letter_px, most)))
         scale = np.diag([*np.divide(image.shape, flat.picture.shape)[::-1], 1])
         to_fractions = np.diag([1 / width, 1 / height, 1]) @ flat.to_page @ np.linalg.inv(scale)
-        return cls(image, scale, to_fractions, flat.is_a_photo)
+        return cls(image, scale, to_fractions, flat.is_a_photo, bool(typesetting(page).stand_ins))
 
     def fractions(self, corners: Points) -> Fractions:
         seen = projected(corners, self.to_fractions).clip(0, 1).round(4)
@@ -88,7 +90,11 @@ def laid_together(
         for image in (extended(first.image, area), scan.seen_through(warp, area))
     )
     pair = replace(
-        superposed(placed, seen, np.zeros(placed.shape, bool)),
+        superposed(
+            placed,
+            seen,
+            np.full(placed.shape, first.has_stand_in_fonts != second.has_stand_in_fonts),
+        ),
         area=area,
         page=page.shifted(-area.left, -area.top),
         sheet=shared,

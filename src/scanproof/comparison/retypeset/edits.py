@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from scanproof.comparison.retypeset.alignment import Alignment, Placed, lines_of
-from scanproof.comparison.retypeset.running_lines import repeated_headings
+from scanproof.comparison.retypeset.alignment import Alignment, Placed
 from scanproof.comparison.retypeset.text import CLAUSE_NUMBER
 from scanproof.documents.words import joined
 
@@ -32,7 +31,6 @@ class Edit:
 def rewordings(found: Alignment, *, is_read: bool) -> list[Edit]:
     sides = found.new, found.old
     displaced = [{at for pair in found.displaced for at in pair[side]} for side in (0, 1)]
-    headings = [repeated_headings(lines_of(letters)) for letters in sides]
     edits: list[Edit] = []
     last_end = -1
     for gap in found.gaps():
@@ -41,7 +39,6 @@ def rewordings(found: Alignment, *, is_read: bool) -> list[Edit]:
                 at
                 for at in gap[side]
                 if at not in displaced[side]
-                and sides[side][at].line not in headings[side]
                 and not _divides_a_word(sides[side], at, sides[1 - side], gap[1 - side].stop)
             ]
             for side in (0, 1)

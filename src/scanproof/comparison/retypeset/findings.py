@@ -9,7 +9,7 @@ from scanproof.comparison.retypeset.alignment import Placed, aligned
 from scanproof.comparison.retypeset.edits import Edit, rewordings, spelt
 from scanproof.comparison.retypeset.misreadings import ReadAgain, without_misreadings
 from scanproof.comparison.retypeset.moves import moves
-from scanproof.comparison.retypeset.running_lines import running
+from scanproof.comparison.retypeset.running_lines import body_of
 from scanproof.comparison.retypeset.text import PageText, TextLine
 from scanproof.comparison.wording import described, reworded, shortened
 from scanproof.results import Finding, OriginalPage, PageResult
@@ -32,15 +32,8 @@ def compared(
     old, new = ([line for page in pages for line in page.lines] for pages in (original, returned))
     if not (old and new):
         return None
-    aside = [
-        running(own, other, _MISREAD if is_read else 100) for own, other in ((old, new), (new, old))
-    ]
-    found = aligned(
-        *(
-            [line for line in own if line not in out]
-            for own, out in zip((old, new), aside, strict=True)
-        )
-    )
+    likeness = _MISREAD if is_read else 100
+    found = aligned(body_of(old, new, likeness), body_of(new, old, likeness))
     if len(found.partners) <= _LEAST_SHARED * max(len(found.old), len(found.new)):
         return None
     shared = Counter(

@@ -20,7 +20,7 @@ from scanproof.recognition.reader import is_known
 from scanproof.recognition.words import letters_in, log_odds
 
 _THICKEST_RULE_PX, _SHORTEST_RULE_PX = 11, 31
-_SAMPLED_LINES, _GREY = 6, 64
+_SAMPLED_LINES, _GREY = 8, 64
 _CERTAIN = 0.95  # a letter's chance
 _LOOK_ALIKES = str.maketrans("l|o", "ii0")
 

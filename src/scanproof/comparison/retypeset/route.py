@@ -14,11 +14,12 @@ from scanproof.results import PageResult
 from scanproof.workers import Workers
 
 NOTE = (
-    "The lines break differently, so the document was typeset again and was compared by its "
-    "wording. Its fonts, rules and shading were not compared."
+    "The document was typeset again, and so was compared by its wording. Its fonts, rules and "
+    "shading were not compared."
 )
 _SAMPLED_PAGES, _FEWEST_LINES = 4, 3
 _FOUND = 90  # per cent alike
+_KEPT = 0.75  # of the lines; edits alone break fewer anew
 _END_LETTERS = 6
 
 
@@ -40,7 +41,7 @@ def by_wording(
     if max(original.page_count, len(returned)) > limits.MAX_PAGES_BY_WORDING:
         return None
     try:
-        if not _has_other_line_breaks(workers, original, returned):
+        if not (original.lacks_fonts or _has_other_line_breaks(workers, original, returned)):
             return None
         now = [workers.submit(tasks.returned_text, page, n) for n, page in enumerate(returned)]
         before = [workers.submit(tasks.original_text, page) for page in original.pages]
@@ -63,4 +64,4 @@ def _has_other_line_breaks(workers: Workers, original: Document, returned: Seque
     sample = [line for future in sampling for line in future.result()]
     found = [line for line in sample if fuzz.partial_ratio(line, text, score_cutoff=_FOUND)]
     kept = sum((line[:_END_LETTERS], line[-_END_LETTERS:]) in ends for line in found)
-    return len(found) >= max(_FEWEST_LINES, len(sample) / 2) and kept < len(found) / 2
+    return len(found) >= max(_FEWEST_LINES, len(sample) / 2) and kept < _KEPT * len(found)

@@ -13,6 +13,14 @@ _EDGE_ROWS = 2
 _SAME_PLACE = 0.015  # of the page
 
 
+def body_of(own: Sequence[TextLine], other: Sequence[TextLine], likeness: float) -> list[TextLine]:
+    """Without what follows the pages and not the text. From `likeness` per cent, texts agree."""
+    running = _running(own, other, likeness)
+    body = [line for line in own if line not in running]
+    headings = _repeated_headings(body)
+    return [line for line in body if line not in headings]
+
+
 def at_an_edge(lines: Sequence[TextLine]) -> set[TextLine]:
     """Those in the first and the last rows of their pages."""
     found: set[TextLine] = set()
@@ -28,11 +36,8 @@ def at_an_edge(lines: Sequence[TextLine]) -> set[TextLine]:
     return found
 
 
-def running(own: Sequence[TextLine], other: Sequence[TextLine], likeness: float) -> set[TextLine]:
-    """Those of `own` that either document repeats in one place, and that both have.
-
-    `likeness` is the percentage from which two texts are the same.
-    """
+def _running(own: Sequence[TextLine], other: Sequence[TextLine], likeness: float) -> set[TextLine]:
+    """Those of `own` that either document repeats in one place, and that both have."""
     edges = [
         {line: _unnumbered(line, each[-1].page + 1) for line in at_an_edge(each)}
         for each in (own, other)
@@ -53,7 +58,7 @@ def running(own: Sequence[TextLine], other: Sequence[TextLine], likeness: float)
     }
 
 
-def repeated_headings(lines: Sequence[TextLine]) -> set[TextLine]:
+def _repeated_headings(lines: Sequence[TextLine]) -> set[TextLine]:
     """Cells without figures that open a page, and stood in the same columns on an earlier one."""
     earliest: dict[str, TextLine] = {}
     for line in lines:
