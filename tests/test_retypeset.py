@@ -86,6 +86,11 @@ def test_amounts_that_keep_their_order_in_the_file_and_swap_rows_are_moved(compa
     assert kinds(compare(sent, swapped)) == ["moved"]
 
 
+def test_boilerplate_at_the_top_of_a_page_is_not_taken_for_a_header(compare):
+    texts = [TEXTS[0]] * 30
+    assert compare(typeset(texts), typeset(texts, again=True)).verdict == "match"
+
+
 def test_a_heading_that_a_table_repeats_on_a_new_page_is_no_change(compare):
     rows = [FEES[0], *([f"Unit {n}", str(10 * n), str(120 * n)] for n in range(1, 50))]
     assert compare(typeset(fees=rows), typeset(again=True, fees=rows)).verdict == "match"

@@ -70,7 +70,7 @@ def rewordings(found: Alignment, *, is_read: bool) -> list[Edit]:
 
 
 def spelt(letters: Sequence[Placed]) -> str:
-    spaced = "".join(" " * own.letter.begins_a_word + own.letter.text for own in letters)
+    spaced = "".join(" " * own.letter.begins_a_word + own.letter.shown for own in letters)
     return joined(spaced.split())
 
 

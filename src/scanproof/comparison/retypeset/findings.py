@@ -111,7 +111,7 @@ def _box(letters: list[Placed], beside: Placed) -> Fractions:
 def _word_ending_with(last: Placed) -> str:
     letters = last.line.letters[: last.at + 1]
     start = max((at for at, letter in enumerate(letters) if letter.begins_a_word), default=0)
-    return "".join(letter.text for letter in letters[start:])
+    return "".join(letter.shown for letter in letters[start:])
 
 
 def _unchecked(page: PageText) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from scanproof.comparison.retypeset.text import Letter, TextLine
 from scanproof.documents import reading
 from scanproof.documents.pdf_content import Character
 from scanproof.documents.source import Page
-from scanproof.documents.words import as_typed
+from scanproof.documents.words import as_typed, is_unspaced
 from scanproof.layout.ink import resized
 from scanproof.layout.segmentation import segment
 from scanproof.layout.sizing import sheet_sized
@@ -33,7 +33,7 @@ def typed_lines(characters: Sequence[Character], page: int) -> list[TextLine]:
         if not last or not _follows(last, box):
             rows.append([])
         begins = not index or characters[index - 1].word != word
-        rows[-1] += [Letter(own, box, begins and not at) for at, own in enumerate(as_typed(text))]
+        rows[-1] += _letters(text, box, begins)
         rows = rows if rows[-1] else rows[:-1]
     return [line for row in rows if (line := _line(row, page))]
 
@@ -47,17 +47,23 @@ def read_lines(page: Page, number: int, sample: int | None = None) -> list[TextL
         boxes = boxes[:: len(boxes) // sample + 1]
     lines = []
     for box in _in_rows(boxes):
-        letters = []
+        letters: list[Letter] = []
         for read, place in letters_in(image, box):
             corners = projected(place.corners, to_fractions).clip(0, 1)
             edges = (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
-            letters += [
-                Letter(own, edges, read.begins_a_word, read.chance > SURE)
-                for own in as_typed(read.text)
-            ]
+            around_it = read.text + "".join(own.shown for own in letters[-1:])
+            begins = read.begins_a_word or any(map(is_unspaced, around_it))
+            letters += _letters(read.text, edges, begins, read.chance > SURE)
         if line := _line(letters, number):
             lines.append(line._replace(strip=tuple(box)))
     return lines
+
+
+def _letters(text: str, box: Fractions, begins: bool, is_sure: bool = True) -> list[Letter]:
+    return [
+        Letter(own, "" if at else text, box, begins and not at, is_sure)
+        for at, own in enumerate(as_typed(text))
+    ]
 
 
 def _follows(last: Fractions, box: Fractions) -> bool:

@@ -38,7 +38,8 @@ def by_wording(
         running = [workers.submit(tasks.read_again, returned[n], own) for n, own in by_page.items()]
         return {line: odds for future in running for line, odds in future.result().items()}
 
-    if max(original.page_count, len(returned)) > limits.MAX_PAGES_BY_WORDING:
+    fewer, more = sorted((original.page_count, len(returned)))
+    if more > min(2 * fewer, limits.MAX_PAGES_BY_WORDING):
         return None
     try:
         if not (original.lacks_fonts or _has_other_line_breaks(workers, original, returned)):

@@ -1,9 +1,9 @@
 """Headers, footers, page numbers and the headings of tables."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, permutations
 
 from rapidfuzz import fuzz, process
 
@@ -48,6 +48,13 @@ def _running(own: Sequence[TextLine], other: Sequence[TextLine], likeness: float
         for line, text in edge.items():
             places[text].append(line)
         repeated |= {text for text, lines in places.items() if _recur(lines)}
+    # Boilerplate may come to stand at the top of two pages, but it also stands further down.
+    repeated -= {
+        line.text
+        for each, edge in zip((own, other), edges, strict=True)
+        for line in each
+        if line not in edge
+    }
     return {
         line
         for line, text in edges[0].items()
@@ -71,8 +78,11 @@ def _repeated_headings(lines: Sequence[TextLine]) -> set[TextLine]:
         and abs(first.box[0] - line.box[0]) < _SAME_PLACE
         and not any(map(str.isdigit, line.text))
     ]
-    cells = Counter(line.page for line in found)
-    return {line for line in found if cells[line.page] > 1}
+    return {
+        a
+        for a, b in permutations(found, 2)
+        if a.page == b.page and abs(a.box[1] - b.box[1]) < _SAME_PLACE / 2
+    }
 
 
 def _recur(lines: list[TextLine]) -> bool:

@@ -10,6 +10,7 @@ CLAUSE_NUMBER = re.compile(r"\(?(\d{1,3}(\.\d{1,2})*|[a-z])[.)]|\d{1,3}(\.\d{1,2
 
 class Letter(NamedTuple):
     text: str  # one character, as typed
+    shown: str  # as it stands, for quoting; empty for the later letters of a ligature
     box: Fractions
     begins_a_word: bool
     is_sure: bool = True
