@@ -131,6 +131,8 @@ def _against_the_original(result: Comparison) -> list[str]:
     marked = [p.number for p in result.pages if any(f.kind in added for f in p.findings)]
     if marked:
         lines.append(f"Marks or entries are on {page_list(marked)}.")
+    elif any(finding.kind is Kind.UNCHECKED for finding in result.findings):
+        lines.append("No signature or other mark was found in what could be checked.")
     else:
         lines.append("No page carries a signature or any other mark.")
     for region in result.ignored:

@@ -62,7 +62,7 @@ def compared(
             if own or returned[page].lines
             else Verdict.BLANK,
             original=OriginalPage(file=name, page=partners[page] + 1) if page in partners else None,
-            findings=tuple(sorted(own, key=lambda finding: finding.box[1])),
+            findings=tuple(sorted(own, key=lambda finding: finding.box[3])),
         )
         for page, own in enumerate(findings)
     ]
@@ -115,7 +115,7 @@ def _word_ending_with(last: Placed) -> str:
 
 
 def _unchecked(page: PageText) -> Iterator[Finding]:
-    if page.is_read and page.lines:
+    if page.is_read:
         yield Finding(kind=Kind.UNCHECKED, score=1, message=_ONLY_READ, box=WHOLE_PAGE)
     for box in page.unexplained:
         yield Finding(kind=Kind.UNCHECKED, score=1, message=_NOT_TEXT, box=box)

@@ -12,9 +12,11 @@ from scanproof.documents import reading
 from scanproof.documents.pdf_content import Character
 from scanproof.documents.source import Page
 from scanproof.documents.words import as_typed
+from scanproof.layout.blankness import is_blank
 from scanproof.layout.glyphs import components
 from scanproof.layout.ink import ink_mask, square
 from scanproof.layout.segmentation import straight_runs
+from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Grey, Mask, Rect
 from scanproof.recognition.reader import is_known
 from scanproof.recognition.words import letters_in, log_odds
@@ -52,7 +54,8 @@ def original_text(page: Page) -> PageText:
 
 def returned_text(page: Page, number: int) -> PageText:
     if not (characters := _typed(page)):
-        return PageText(read_lines(page, number), True, [])
+        is_printed = not is_blank(sheet_sized(reading.render(page)))
+        return PageText(read_lines(page, number) if is_printed else [], is_printed, [])
     image, lines = reading.render(page), typed_lines(characters, number)
     ink, frame = ink_mask(image), Rect.of(image)
     doubts = [*_besides_the_text(ink, characters), *_belied(image, ink, lines)]
