@@ -115,6 +115,14 @@ def test_a_word_that_is_struck_out_or_hidden_is_no_match(compare, word):
     assert kinds(result) == ["unchecked"]
 
 
+def test_one_wide_letter_that_is_struck_out_is_no_match(compare):
+    plain = '<font size="20">W</font>'
+    sent, struck = (
+        (*TEXTS, f"Grade {text}") for text in (plain, f'<strike offset="5">{plain}</strike>')
+    )
+    assert kinds(compare(typeset(sent), typeset(struck, again=True))) == ["unchecked"]
+
+
 def test_a_text_layer_that_says_other_digits_than_it_shows_is_no_match(compare):
     with pikepdf.open(io.BytesIO(typeset(again=True))) as pdf:
         for font in pdf.pages[0].Resources.Font.values():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from scanproof.boxes import Fractions
-from scanproof.verdicts import Kind, Verdict
+from scanproof.verdicts import Kind
 
 MESH_SIDE = 33  # a mesh holds this many rows and columns of (x, y), as float32 fractions
 
@@ -48,7 +48,10 @@ class PageOutcome:
 
     @property
     def change_count(self) -> int:
-        return len(self.absent) + sum(spot.kind.verdict is Verdict.CHANGED for spot in self.spots)
+        """Of the original's print. What was only added says nothing about its typesetting."""
+        return len(self.absent) + sum(
+            spot.kind in (Kind.REPLACED, Kind.REMOVED) for spot in self.spots
+        )
 
     @property
     def lacks_nothing(self) -> bool:

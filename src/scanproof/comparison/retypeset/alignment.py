@@ -39,8 +39,7 @@ class Alignment:
 def aligned(original: Sequence[TextLine], returned: Sequence[TextLine]) -> Alignment:
     old, new = _placed(original), _placed(returned)
     before, now = ("".join(each.letter.text for each in own) for own in (old, new))
-    starts = [index for index, each in enumerate(new) if not each.at]
-    lines = [range(a, b) for a, b in zip(starts, [*starts[1:], len(new)], strict=True)]
+    lines = [range(at, at + len(own.line.letters)) for at, own in enumerate(new) if not own.at]
     # A number that the original has further on was renumbered, and did not move.
     lines = [line for line in lines if not CLAUSE_NUMBER.fullmatch(now[line.start : line.stop])]
     displaced: list[tuple[range, range]] = []

@@ -8,6 +8,7 @@ from scanproof.comparison.retypeset.alignment import Alignment, Placed
 from scanproof.comparison.retypeset.text import CLAUSE_NUMBER
 from scanproof.documents.words import joined
 
+_NUMBERS_END = 0.3  # of the page's width
 _DIVIDED = re.compile(r"[^\W\d]-[^\W\d]")
 
 
@@ -22,8 +23,12 @@ class Edit:
 
     @property
     def is_a_renumbering(self) -> bool:
+        """An amount such as 4.5 looks the same, and stands further right."""
         return all(
-            own and not own[0].at and CLAUSE_NUMBER.fullmatch(spelt(own))
+            own
+            and not own[0].at
+            and own[0].line.box[0] < _NUMBERS_END
+            and CLAUSE_NUMBER.fullmatch(spelt(own))
             for own in (self.new, self.old)
         )
 

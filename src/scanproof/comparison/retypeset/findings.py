@@ -40,7 +40,7 @@ def compared(
         (found.new[a].line.page, found.old[b].line.page) for a, b in found.partners.items()
     )
     partners = {page: partner for (page, partner), _ in reversed(shared.most_common())}
-    findings: list[list[Finding]] = [list(_unchecked(page)) for page in returned]
+    findings: list[list[Finding]] = [[] for _ in returned]
     edits = rewordings(found, is_read=is_read) + moves(found, is_read=is_read)
     edits = without_misreadings(edits, read_again) if is_read else edits
     clauses = _clauses(found.old)
@@ -50,8 +50,12 @@ def compared(
         finding = _finding(edit, partners.get(page), clauses)
         if renumbered[1:] and edit is renumbered[0]:
             rest = ", ".join(f"{spelt(own.old)} to {spelt(own.new)}" for own in renumbered)
-            finding = finding.model_copy(update={"message": f"Clauses were renumbered: {rest}"})
+            finding = finding.model_copy(
+                update={"message": f"Clauses were renumbered: {rest}", "value": None}
+            )
         findings[page].append(finding)
+    for listed, text in zip(findings, returned, strict=True):
+        listed += _unchecked(text)
     for index, own in enumerate(original):
         page = max(range(len(returned)), key=lambda page: (shared[page, index], -abs(page - index)))
         findings[page] += (_in_the_original(box, index) for box in own.unexplained)
@@ -62,7 +66,7 @@ def compared(
             if own or returned[page].lines
             else Verdict.BLANK,
             original=OriginalPage(file=name, page=partners[page] + 1) if page in partners else None,
-            findings=tuple(sorted(own, key=lambda finding: finding.box[3])),
+            findings=tuple(own),
         )
         for page, own in enumerate(findings)
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from scanproof import limits
 from scanproof.comparison.retypeset import findings, tasks
@@ -17,10 +17,10 @@ NOTE = (
     "The document was typeset again, and so was compared by its wording. Its fonts, rules and "
     "shading were not compared."
 )
-_SAMPLED_PAGES, _FEWEST_LINES = 4, 3
+_SAMPLED_PAGES = 4
+_FEWEST_LINES, _LEAST_SHARE = 3, 0.1  # that break anew; pages that were only shuffled have none
 _FOUND = 90  # per cent alike
-_KEPT = 0.75  # of the lines; edits alone break fewer anew
-_END_LETTERS = 6
+_MISREAD_LETTERS = 2
 
 
 def by_wording(
@@ -61,8 +61,13 @@ def _has_other_line_breaks(workers: Workers, original: Document, returned: Seque
         return False
     some = returned[:: -(-len(returned) // _SAMPLED_PAGES)]
     sampling = [workers.submit(tasks.sample_lines, page) for page in some]
-    text, ends = "".join(lines), {(line[:_END_LETTERS], line[-_END_LETTERS:]) for line in lines}
-    sample = [line for future in sampling for line in future.result()]
+    sample, text = [line for future in sampling for line in future.result()], "".join(lines)
     found = [line for line in sample if fuzz.partial_ratio(line, text, score_cutoff=_FOUND)]
-    kept = sum((line[:_END_LETTERS], line[-_END_LETTERS:]) in ends for line in found)
-    return len(found) >= max(_FEWEST_LINES, len(sample) / 2) and kept < _KEPT * len(found)
+    broken_anew = sum(not _is_among(line, lines) for line in found)
+    is_this_text = len(found) >= len(sample) / 2
+    return is_this_text and broken_anew >= max(_FEWEST_LINES, _LEAST_SHARE * len(found))
+
+
+def _is_among(line: str, lines: list[str]) -> bool:
+    alike = process.extract(line, lines, scorer=fuzz.ratio, score_cutoff=_FOUND)
+    return any(abs(len(other) - len(line)) <= _MISREAD_LETTERS for other, *_ in alike)
