@@ -18,7 +18,7 @@ NOTE = (
     "shading were not compared."
 )
 _SAMPLED_PAGES = 4
-_FEWEST_LINES, _LEAST_SHARE = 3, 0.1  # that break anew; pages that were only shuffled have none
+_FEWEST_LINES = 3  # that break anew; pages that were only shuffled have none
 _FOUND = 90  # per cent alike
 _MISREAD_LETTERS = 2
 
@@ -65,7 +65,7 @@ def _has_other_line_breaks(workers: Workers, original: Document, returned: Seque
     found = [line for line in sample if fuzz.partial_ratio(line, text, score_cutoff=_FOUND)]
     broken_anew = sum(not _is_among(line, lines) for line in found)
     is_this_text = len(found) >= len(sample) / 2
-    return is_this_text and broken_anew >= max(_FEWEST_LINES, _LEAST_SHARE * len(found))
+    return is_this_text and broken_anew >= _FEWEST_LINES
 
 
 def _is_among(line: str, lines: list[str]) -> bool:
