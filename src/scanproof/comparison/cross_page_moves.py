@@ -66,13 +66,16 @@ def _joined_in(spots: list[Spot], new: Spot) -> list[Spot]:
             quote = joined(_without_echoes(words)) or None
             if quote and value and as_typed(quote) == as_typed(value):  # it differs in its type
                 value = None
-            message = (
-                reworded(quote, value) if quote and value is not None else described(kind, quote)
-            )
+            if kind is Kind.UNCHECKED:
+                message = old.message
+            elif quote and value is not None:
+                message = reworded(quote, value)
+            else:
+                message = described(kind, quote)
             both = replace(
                 old,
                 kind=kind,
-                message=old.message if kind is Kind.UNCHECKED else message,
+                message=message,
                 value=value,
                 box=around([old.box, new.box] if _adjoin(old.box, new.box) else [old.box]),
                 original_box=around([spot.original_box for spot in lost if spot.original_box]),

@@ -129,7 +129,8 @@ class Locator:
         said = difference.rewording
         if said and said.after and not said.old and any(map(str.isalnum, said.new)):
             word = said.after[1]  # the original has the place of an inserted word at its end
-            box, is_insertion = word._replace(left=word.right - 2, right=word.right + 4), False
+            if word.bottom > said.span.centre[1]:
+                box, is_insertion = word._replace(left=word.right - 2, right=word.right + 4), False
         return self.resetting.origin(box, is_insertion=is_insertion)
 
     def _source(self, offset: int) -> Original:

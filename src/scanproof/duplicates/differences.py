@@ -10,6 +10,7 @@ from scanproof.difference.differences import Difference, in_cells
 from scanproof.difference.marks import pen_marks
 from scanproof.difference.observation import Observation
 from scanproof.difference.phrases import PRINT, consolidated
+from scanproof.difference.reading import readings
 from scanproof.difference.solid_ink import solid_marks
 from scanproof.duplicates.outcomes import MOSTLY
 from scanproof.layout.ink import square
@@ -18,6 +19,7 @@ from scanproof.pixels import USUAL_LETTER_PX, Grey, Mask, Rect
 from scanproof.registration.overlay import Overlay
 from scanproof.verdicts import Kind
 
+_MOST_READ = 30
 _ONE_WAY = 4  # times as much ink gained as lost
 _FEWEST_BLOTS = 3  # one or two may as well be a 3 that became an 8
 
@@ -30,7 +32,8 @@ class Differences:
     differing_letters: float  # the share of them all that are in or beside a sure difference
 
 
-def differences(pair: Overlay) -> Differences:
+def differences(pair: Overlay, *, in_other_fonts: bool) -> Differences:
+    """`in_other_fonts` if one is a PDF that is drawn with stand-ins for the fonts that it lacks."""
     forth, back = Observation(pair), Observation(_reversed(pair))
     first, second = (lettering(own.pair.original, own.layout) for own in (forth, back))
     shares = _share_within(first, second, pair.scan), _share_within(second, first, pair.original)
@@ -48,6 +51,7 @@ def differences(pair: Overlay) -> Differences:
         d for d in found if d.kind is Kind.UNCHECKED or (d.kind in PRINT and not _is_on(text, d))
     ]
     blots = _blots(found, doubts, pair, first) + _blots(found, doubts, back.pair, second)
+    doubts += [d for d in found[:_MOST_READ] if in_other_fonts and _is_the_same_letter(pair, d)]
     pen = _pen_on_the_first([d for d in found if d not in blots], back)
     found = [d for d in found if not any(d.box.overlaps(mark.box) for mark in pen)]
     sure = pen + [d for d in found if d not in doubts + blots]
@@ -80,6 +84,11 @@ def _blots(
     gains = [d for d in found if _only_gained(pair, d.box)]
     blots = sum(d in doubts or _is_on(own.words, d) for d in gains)
     return gains if blots >= _FEWEST_BLOTS else []
+
+
+def _is_the_same_letter(pair: Overlay, change: Difference) -> bool:
+    read = readings(pair, change.box) if change.kind is Kind.REPLACED else None
+    return read is not None and read.is_sure and not read.characters_apart
 
 
 def _only_gained(pair: Overlay, box: Rect) -> bool:

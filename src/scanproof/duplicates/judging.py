@@ -40,11 +40,12 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
             break
     else:
         return by_text
+    in_other_fonts = first.has_stand_in_fonts != second.has_stand_in_fonts
     is_prose = any(own.is_prose for own in prints)
-    found = differences(laid.pair)
+    found = differences(laid.pair, in_other_fonts=in_other_fonts)
     if not laid.pair.is_flat and found.sure and found.differing_letters < _PERHAPS_A_FOLD:
         laid = laid_together(first, second, guesses, unfold=True) or laid
-        found = differences(laid.pair)
+        found = differences(laid.pair, in_other_fonts=in_other_fonts)
     guessed = len(found.sure) + len(found.doubtful) >= _FIELDS and guessed_font(pages)
     # On a form it may as well be the data that differs, so there the font is only named.
     if guessed and is_prose and by_text and by_text.relation is Relation.VERSION:

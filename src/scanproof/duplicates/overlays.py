@@ -93,7 +93,7 @@ def laid_together(
         superposed(
             placed,
             seen,
-            np.full(placed.shape, first.has_stand_in_fonts != second.has_stand_in_fonts),
+            np.zeros(placed.shape, bool),
         ),
         area=area,
         page=page.shifted(-area.left, -area.top),
