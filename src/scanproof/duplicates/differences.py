@@ -19,7 +19,7 @@ from scanproof.pixels import USUAL_LETTER_PX, Grey, Mask, Rect
 from scanproof.registration.overlay import Overlay
 from scanproof.verdicts import Kind
 
-_MOST_READ = 30
+_MOST_READ, _PLAINLY = 30, 6  # changes; log odds
 _ONE_WAY = 4  # times as much ink gained as lost
 _FEWEST_BLOTS = 3  # one or two may as well be a 3 that became an 8
 
@@ -79,16 +79,25 @@ def _blots(
 ) -> list[Difference]:
     """A scanner that is set darker fills letters in and turns stains black, and takes no ink away.
 
-    Where that happened in several places, nothing that the darker page gained can be trusted.
+    Where that happened in several places, nothing that the darker page gained can be trusted,
+    except for a letter or two that plainly read as others.
     """
     gains = [d for d in found if _only_gained(pair, d.box)]
-    blots = sum(d in doubts or _is_on(own.words, d) for d in gains)
-    return gains if blots >= _FEWEST_BLOTS else []
+    on_letters = [d for d in gains if _is_on(own.words, d) and d not in doubts]
+    if len(on_letters) + sum(d in doubts for d in gains) < _FEWEST_BLOTS:
+        return []
+    few = on_letters if len(on_letters) < _FEWEST_BLOTS else []
+    return [d for d in gains if not (d in few and _is_another_letter(pair, d))]
 
 
 def _is_the_same_letter(pair: Overlay, change: Difference) -> bool:
     read = readings(pair, change.box) if change.kind is Kind.REPLACED else None
     return read is not None and read.is_sure and not read.characters_apart
+
+
+def _is_another_letter(pair: Overlay, change: Difference) -> bool:
+    read = readings(pair, change.box) if change.kind is Kind.REPLACED else None
+    return read is not None and read.characters_apart == 1 and read.log_odds > _PLAINLY
 
 
 def _only_gained(pair: Overlay, box: Rect) -> bool:
