@@ -112,7 +112,21 @@ def test_what_is_drawn_beside_the_text_is_unchecked(compare, draw):
 @pytest.mark.parametrize("word", ["<strike>not</strike>", '<font color="white">not</font>'])
 def test_a_word_that_is_struck_out_or_hidden_is_no_match(compare, word):
     result = compare(SENT, typeset((*TEXTS, RENT.replace("not", word)), again=True))
-    assert kinds(result) == ["unchecked"]
+    assert set(kinds(result)) == {"unchecked"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("not", '<font size="2">not</font>'),
+        ("not", '<font color="#d8d8d8">not</font>'),
+        ("1,250", "1,25<super>0</super>"),
+    ],
+    ids=["tiny", "pale", "raised"],
+)
+def test_a_word_that_is_played_down_is_no_match(compare, old, new):
+    result = compare(SENT, typeset((*TEXTS, RENT.replace(old, new)), again=True))
+    assert set(kinds(result)) == {"unchecked"}
 
 
 def test_one_wide_letter_that_is_struck_out_is_no_match(compare):

@@ -201,7 +201,7 @@ def _paragraphs(
     blocks = [box for box in graphics if box.area < 0.5 * ink.size]
     reach = round(_PARAGRAPH_GAP / 2 * letter_px)
     touching = _clusters([line.box.grown(0, reach) for line in lines], ink.shape)
-    passages = [tuple(_in_rows([lines[i] for i in cluster])) for cluster in touching]
+    passages = [tuple(in_rows([lines[i] for i in cluster])) for cluster in touching]
     passages.sort(key=lambda passage: (passage[0].box.top // max(reach, 1), passage[0].box.left))
     reaches = [Rect.around(line.box for line in passage) for passage in passages] + blocks
     paragraphs = []
@@ -218,7 +218,7 @@ def _paragraphs(
     return sorted(paragraphs, key=lambda paragraph: (paragraph.box.top, paragraph.box.left))
 
 
-def _in_rows(lines: list[Line]) -> list[Line]:
+def in_rows(lines: list[Line]) -> list[Line]:
     """From top to bottom, and from left to right where lines stand level."""
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.box.centre[1]):

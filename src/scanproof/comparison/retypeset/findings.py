@@ -9,6 +9,7 @@ from scanproof.comparison.retypeset.alignment import Placed, aligned
 from scanproof.comparison.retypeset.edits import Edit, rewordings, spelt
 from scanproof.comparison.retypeset.misreadings import ReadAgain, without_misreadings
 from scanproof.comparison.retypeset.moves import moves
+from scanproof.comparison.retypeset.prominence import played_down
 from scanproof.comparison.retypeset.running_lines import body_of
 from scanproof.comparison.retypeset.text import PageText, TextLine
 from scanproof.comparison.wording import described, reworded, shortened
@@ -42,7 +43,7 @@ def compared(
     partners = {page: partner for (page, partner), _ in reversed(shared.most_common())}
     findings: list[list[Finding]] = [[] for _ in returned]
     edits = rewordings(found, is_read=is_read) + moves(found, is_read=is_read)
-    edits = without_misreadings(edits, read_again) if is_read else edits
+    edits = without_misreadings(edits, read_again) if is_read else edits + played_down(found)
     clauses = _clauses(found.old)
     renumbered = [edit for edit in edits if edit.is_sure and edit.is_a_renumbering]
     for edit in (edit for edit in edits if edit not in renumbered[1:]):

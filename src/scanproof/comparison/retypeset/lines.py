@@ -13,7 +13,7 @@ from scanproof.documents.pdf_content import Character
 from scanproof.documents.source import Page
 from scanproof.documents.words import as_typed, is_unspaced
 from scanproof.layout.ink import resized
-from scanproof.layout.segmentation import segment
+from scanproof.layout.segmentation import in_rows, segment
 from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.recognition.words import SURE, letters_in
@@ -41,12 +41,13 @@ def typed_lines(characters: Sequence[Character], page: int) -> list[TextLine]:
 def read_lines(page: Page, number: int, sample: int | None = None) -> list[TextLine]:
     """From the top, and from the left within a row; or only a `sample` of the long ones."""
     image, to_fractions = levelled_page(page)
-    boxes = [line.box for line in segment(image).lines if line.box.height >= _LOWEST_LINE_PX]
+    tall = [line for line in segment(image).lines if line.box.height >= _LOWEST_LINE_PX]
+    boxes = [line.box for line in in_rows(tall)]
     if sample:
         boxes = [box for box in boxes if box.width > LONG_LINE * image.shape[1]]
         boxes = boxes[:: len(boxes) // sample + 1]
     lines = []
-    for box in _in_rows(boxes):
+    for box in boxes:
         letters: list[Letter] = []
         for read, place in letters_in(image, box):
             corners = projected(place.corners, to_fractions).clip(0, 1)
@@ -92,13 +93,3 @@ def levelled_page(scan: Page) -> tuple[Grey, Array]:
     )
     back = np.vstack([cv2.invertAffineTransform(turn), [0, 0, 1]])
     return level, np.diag([1 / page.shape[1], 1 / page.shape[0], 1]) @ back
-
-
-def _in_rows(boxes: list[Rect]) -> list[Rect]:
-    rows: list[list[Rect]] = []
-    for box in sorted(boxes, key=lambda box: box.centre[1]):
-        if rows and box.centre[1] < rows[-1][0].bottom:
-            rows[-1].append(box)
-        else:
-            rows.append([box])
-    return [box for row in rows for box in sorted(row)]

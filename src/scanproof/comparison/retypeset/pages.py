@@ -2,13 +2,13 @@
 
 from scanproof.comparison.retypeset.layer_checks import belied, not_plain_text
 from scanproof.comparison.retypeset.lines import LONG_LINE, levelled_page, read_lines, typed_lines
-from scanproof.comparison.retypeset.text import PageText, TextLine
+from scanproof.comparison.retypeset.text import Letter, PageText, TextLine
 from scanproof.documents import reading
 from scanproof.documents.pdf_content import Character
 from scanproof.documents.source import Page
 from scanproof.layout.blankness import is_blank
 from scanproof.layout.sizing import sheet_sized
-from scanproof.pixels import Rect
+from scanproof.pixels import Grey, Rect
 from scanproof.recognition.words import log_odds
 
 _SAMPLED_LINES, _GREY = 8, 64
@@ -27,14 +27,10 @@ def sample_lines(returned: Page) -> list[str]:
 def original_text(page: Page) -> PageText:
     """Letters in grey are not sure, since a scanner may drop them."""
     characters, image = _typed(page), reading.render(page)
-    frame, lines = Rect.of(image), []
-    for line in typed_lines(characters, page.index):
-        tones = (image[frame.part(letter.box).window].min(initial=255) for letter in line.letters)
-        weighed = (
-            own._replace(is_sure=bool(tone < _GREY))
-            for own, tone in zip(line.letters, tones, strict=True)
-        )
-        lines.append(line._replace(letters=tuple(weighed)))
+    lines = [
+        line._replace(letters=tuple(own._replace(is_sure=own.tone < _GREY) for own in line.letters))
+        for line in _with_tones(typed_lines(characters, page.index), image)
+    ]
     return PageText(lines, False, not_plain_text(page, image, characters))
 
 
@@ -42,7 +38,8 @@ def returned_text(page: Page, number: int) -> PageText:
     if not (characters := _typed(page)):
         is_printed = not is_blank(sheet_sized(reading.render(page)))
         return PageText(read_lines(page, number) if is_printed else [], is_printed, [])
-    image, lines = reading.render(page), typed_lines(characters, number)
+    image = reading.render(page)
+    lines = _with_tones(typed_lines(characters, number), image)
     return PageText(lines, False, not_plain_text(page, image, characters) + belied(image, lines))
 
 
@@ -53,6 +50,14 @@ def read_again(page: Page, questions: dict[TextLine, list[str]]) -> dict[TextLin
         line: log_odds(image, Rect(*line.strip), line.text, expected)
         for line, expected in questions.items()
     }
+
+
+def _with_tones(lines: list[TextLine], image: Grey) -> list[TextLine]:
+    def toned(letter: Letter) -> Letter:
+        own = image[Rect.of(image).part(letter.box).window]
+        return letter._replace(tone=int(own.min(initial=255)))
+
+    return [line._replace(letters=tuple(map(toned, line.letters))) for line in lines]
 
 
 def _typed(page: Page) -> list[Character]:

@@ -14,6 +14,7 @@ class Letter(NamedTuple):
     box: Fractions
     begins_a_word: bool
     is_sure: bool = True
+    tone: int = 0  # its darkest grey, if it is from a text layer
 
 
 class TextLine(NamedTuple):
