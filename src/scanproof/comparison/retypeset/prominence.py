@@ -6,7 +6,7 @@ from scanproof.comparison.retypeset.alignment import Alignment, Placed
 from scanproof.comparison.retypeset.edits import Edit
 
 _SHRUNK, _RAISED = 0.5, 0.3  # of a letter's height; no other font changes it so much
-_FADED = 100  # grey levels
+_FADED = 135  # grey levels; a black stem of one pixel may come out half as dark
 
 
 def played_down(found: Alignment) -> list[Edit]:
