@@ -1,7 +1,9 @@
 import hashlib
+import io
 import re
 
 import pikepdf
+import pypdfium2
 import pytest
 from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, saved, scans
 
@@ -46,6 +48,27 @@ def test_the_pdf_report_has_a_summary_and_an_annotation_at_the_finding(compare, 
         assert (annotation.Subtype, "$3,850.00" in str(annotation.Contents)) == ("/Square", True)
     box = left / width, 1 - top / height, right / width, 1 - bottom / height
     assert box == pytest.approx(finding.box, abs=0.005)
+
+
+def test_the_pdf_report_lists_each_change_with_both_crops_and_numbers_its_box(compare, tmp_path):
+    (finding,) = compare(LEASE_PDF, FORGED, report=tmp_path / "report.pdf").findings
+    table, scan = pypdfium2.PdfDocument(tmp_path / "report.pdf")
+    words = " ".join(table.get_textpage().get_text_range().split())
+    assert f"Before After 1 1 {finding.clause} $3,850.00 $8,850.00" in words
+    assert len(list(table.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) == 2
+    number = scan.get_textpage()
+    assert (number.get_text_range(), number.get_charbox(0)[2] < 0) == ("1", True)  # off the scan
+
+
+@pytest.mark.parametrize("name", ["Dvořák", "договор", "合同", "<b>**a**</b>"])
+def test_the_pdf_report_prints_every_script_as_itself(compare, tmp_path, name):
+    scan = io.BytesIO(LEASE_PDF)
+    scan.name = name
+    compare(LEASE_PDF, scan, report=tmp_path / "report.pdf")
+    words = pypdfium2.PdfDocument(tmp_path / "report.pdf")[0].get_textpage().get_text_range()
+    if "no font for some letters" in words:
+        pytest.skip("no installed font has this script")
+    assert f"{name}: match" in words
 
 
 @pytest.mark.parametrize("name", ["lease.pdf", "report.txt", "nowhere/report.html"])

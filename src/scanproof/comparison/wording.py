@@ -34,8 +34,8 @@ def reworded(old: str, new: str, after: str | None = None) -> str:
     return f"“{old}” became “{new}”" if new else f"“{old}” was removed"
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+def shortened(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"
 
 
 def not_embedded(font: str, owner: str = "The original") -> str:

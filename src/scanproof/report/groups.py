@@ -1,6 +1,5 @@
 """The report of `duplicates`: each pair side by side, with the places where it differs."""
 
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -9,7 +8,7 @@ from pathlib import Path
 from scanproof.documents.source import Document, pages_of
 from scanproof.report import UNREVIEWED, Review, pairs, replacing_report
 from scanproof.report.pages import filled, write_page
-from scanproof.report.pictures import Drawn, Jpeg, draw
+from scanproof.report.pictures import Drawn, draw
 from scanproof.results import Discrepancy, DuplicatePair, Duplicates, PagePair
 from scanproof.workers import Workers, in_turn
 
@@ -82,35 +81,23 @@ def _drawn(shown: _Shown, sides: Sequence[Sides], workers: Workers) -> _Shown:
 
 
 def _write_pdf(path: Path, result: Duplicates, shown: Iterator[_Shown], review: Review) -> None:
-    from reportlab.lib.pagesizes import A4
-    from reportlab.platypus import Flowable, Image, KeepTogether, SimpleDocTemplate, Table
+    from scanproof.report.text_pdf import Cell, TextPdf
 
-    from scanproof.report.pdf import paragraph
-
-    def picture(jpeg: Jpeg, height: float) -> Flowable:
-        return Image(io.BytesIO(jpeg.data), 210, height, kind="proportional")
-
-    story = [paragraph(pairs.headline(result), "Heading1")]
-    story += map(paragraph, (*result.errors, *result.notes, pairs.INNOCENT_EXPLANATION))
+    text = TextPdf()
+    text.heading(pairs.headline(result))
+    text.paragraphs(*result.errors, *result.notes, pairs.INNOCENT_EXPLANATION)
     for group, (_, members) in zip(
         result.groups, groupby(shown, lambda s: s.pair.group), strict=True
     ):
-        parts = [paragraph(pairs.title(group), "Heading2")]
+        text.heading(pairs.title(group), 1)
         for own in members:
             pair = own.pair
-            parts.append(
-                paragraph(
-                    f"{pairs.label(pair)}: {pair.a} and {pairs.second_name(pair)}", "Heading4"
-                )
-            )
-            parts += map(paragraph, [*pairs.statements(pair), review.words(str(own.number))])
-            rows = [[picture(side.page, 170) for side in own.sides]]
-            rows += (
-                [picture(c.image, 40) for c in crops]
-                for crops in zip(*(s.crops for s in own.sides), strict=True)
-            )
-            story.append(KeepTogether(parts + ([Table(rows)] if own.sides else [])))
-            parts = []
-    story.append(paragraph("Record", "Heading2"))
-    story += (paragraph(f"{name}: {value}") for name, value in pairs.record(result))
-    SimpleDocTemplate(str(path), pagesize=A4).build(story)
+            text.heading(f"{pairs.label(pair)}: {pair.a} and {pairs.second_name(pair)}", 2)
+            text.paragraphs(*pairs.statements(pair), review.words(str(own.number)))
+            if own.sides:
+                text.row([Cell("", side.page) for side in own.sides], (0.5, 0.5), picture_pt=170)
+            for crops in zip(*(side.crops for side in own.sides), strict=True):
+                text.row([Cell("", crop) for crop in crops], (0.5, 0.5))
+    text.heading("Record", 1)
+    text.paragraphs(*(f"{name}: {value}" for name, value in pairs.record(result)))
+    path.write_bytes(text.finished())

@@ -9,6 +9,7 @@ import jinja2
 
 from scanproof.boxes import Fractions
 from scanproof.report import finding_key, pairs, summary
+from scanproof.report.badges import badge_tops
 
 
 @cache
@@ -22,6 +23,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters |= {"data_url": _data_url, "placed": _placed}
     environment.globals |= {"summary": summary, "pairs": pairs, "finding_key": finding_key}
+    environment.globals["badge_tops"] = badge_tops
     return environment
 
 

@@ -18,7 +18,7 @@ function select(finding) {
   current = finding;
   for (const element of all(".current")) element.classList.remove("current");
   for (const element of [finding, ...linksTo(finding)]) element.classList.add("current");
-  for (const box of linksTo(finding).reverse()) centre(box);
+  for (const box of linksTo(finding).reverse()) if (box.matches(".box")) centre(box);
   count();
 }
 
