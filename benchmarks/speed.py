@@ -72,7 +72,7 @@ def beside_ocr(folder, contract, runs):
             rounds = [[timed(command) for command in commands] for _ in range(runs)]
             ours, reported, ocr = (statistics.median(r[i][0] for r in rounds) for i in range(3))
             times = f"{ours:.2f} s | {reported:.2f} s | {ocr:.2f} s | {ocr / ours:.1f}"
-            false = f"{findings(rounds[0][0][1])} | {int(rounds[0][2][1])}"
+            false = f"{findings(rounds[0][0][1])} | {len(json.loads(rounds[0][2][1]))}"
             print(f"| {name}, {count} p. | {times} | {false} |", flush=True)
 
 

@@ -158,10 +158,13 @@ def test_the_one_repeat_among_many_invoices_from_a_template_is_found(find, tmp_p
     assert len(others) < 3 * 15
 
 
-def test_text_that_was_typeset_again_is_a_version_and_was_not_compared(find):
-    narrow = replace(LETTER, font="Helvetica", columns=2, size_pt=12).typeset()
-    pair = only_pair(find(scanned(LETTER.typeset()), scanned(narrow), LEASE_PDF))
-    assert (pair.relation, pair.checked) == ("version", False)
+@pytest.mark.parametrize("edits", [0, 1])
+def test_text_that_was_typeset_again_is_a_version_and_its_words_are_compared(find, edits):
+    text = STORY.replace("nobody", "everybody", edits)
+    again = replace(LETTER.with_text(0, text), font="Helvetica", size_pt=12).typeset()
+    pair = only_pair(find(scanned(LETTER.typeset()), scanned(again), LEASE_PDF))
+    assert (pair.relation, sum(len(page.differences) for page in pair.pages)) == ("version", edits)
+    assert "compared by its wording" in pair.notes[0]
 
 
 def test_part_of_a_page_and_part_of_a_document(find):

@@ -2,12 +2,17 @@
 
 import io
 
+import numpy as np
 import pikepdf
 import pytest
-from paper import LONG, kinds, scans
+from paper import LONG, kinds, rng, scan, scans, sheet
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
+
+from scanproof.pixels import Rect
+from scanproof.simulation import captures, pen
+from scanproof.simulation.demo import box_of
 
 TEXTS = [clause.text for clause in LONG.clauses[:9]]
 RENT = "The Tenant shall not pay more than 1,250.00 a month, with interest at 4.5% a year."
@@ -50,9 +55,63 @@ def test_each_edit_is_one_finding(compare, route):
     assert {f.clause for f in result.findings if f.value is not None} == {"10"}
 
 
-def test_a_scan_that_was_only_read_is_never_a_match(compare):
-    result = compare(SENT, scans(typeset(again=True)))
-    assert (result.verdict, changes(result)) == ("inconclusive", [])
+@pytest.mark.parametrize("turns", [0, 1, 2])
+def test_a_scan_of_the_same_words_matches_whichever_way_it_lies(compare, turns):
+    first, *rest = scans(typeset(again=True))
+    assert compare(SENT, [np.rot90(first, turns), *rest]).verdict == "match"
+
+
+def test_a_scanned_original_is_read_too(compare):
+    edited = typeset((*TEXTS, RENT.replace("4.5", "9.5")), again=True)
+    original = captures.as_pdf(scans(SENT))
+    assert changes(compare(original, scans(edited))) == [("4.5%", "9.5%")]
+
+
+def test_a_footer_with_another_figure_is_a_change_on_a_scan_too(compare):
+    result = compare(SENT, scans(typeset(again=True, footer="Lease 18")))
+    assert set(changes(result)) == {("17,", "18,")}
+
+
+def test_a_strike_and_a_signature_are_seen_on_a_scan(compare):
+    returned = typeset(again=True)
+    first, second = sheet(returned), sheet(returned, 1)
+    word = box_of(returned, "Landlord")
+    first *= 1 - 0.85 * pen.drawn(pen.strike(rng(), word), first.shape, 4)
+    second *= 1 - 0.85 * pen.drawn(pen.cursive(rng(), Rect(900, 2900, 1400, 3050)), first.shape, 4)
+    result = compare(SENT, [scan(first), scan(second)])
+    found = [(f.kind, f.original_text) for f in result.findings]
+    assert found == [("overwritten", "Landlord"), ("mark", None)]
+
+
+def boxes(*ticked):
+    def draw(canvas):
+        for row, is_ticked in enumerate(ticked):
+            canvas.circle(40, 500 - 40 * row, 7)
+            if is_ticked:
+                canvas.circle(40, 500 - 40 * row, 3, fill=1)
+        canvas.wedge(20, 600, 60, 640, 0, 270)
+
+    return draw
+
+
+@pytest.mark.parametrize("route", [lambda pdf: pdf, scans], ids=["digital", "scanned"])
+def test_drawings_must_be_there_as_they_were(compare, route):
+    def verdict(*ticked):
+        returned = typeset(again=True, draw=boxes(*ticked))
+        return compare(typeset(draw=boxes(True, False)), route(returned)).verdict
+
+    assert verdict(True, False) == "match"
+    assert {verdict(False, True), verdict(True, True), verdict(True)} == {"inconclusive"}
+
+
+def test_new_clause_numbers_are_one_finding_in_the_same_typesetting_too(compare):
+    result = compare(SENT, typeset((*TEXTS[:2], *TEXTS[3:], RENT)))
+    assert [f.message.split()[-1] for f in result.findings] == ["removed", "9."]
+
+
+def test_an_archived_original_is_known_by_its_wording(archive):
+    archive.add(SENT)
+    assert archive.verify(typeset((*TEXTS[:6], *TEXTS[7:], RENT))).verdict == "changed"
 
 
 def test_a_deleted_clause_is_one_finding_and_the_new_numbers_another(compare):

@@ -29,3 +29,13 @@ def area(box: Fractions) -> float:
 
 def overlap(a: Fractions, b: Fractions) -> bool:
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+def centre(box: Fractions) -> Fractions:
+    """As a box without size."""
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    return x, y, x, y
+
+
+def holds(outer: Fractions, inner: Fractions) -> bool:
+    return around([outer, inner]) == tuple(outer)

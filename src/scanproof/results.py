@@ -25,7 +25,7 @@ class Finding(_Result):
     value: str | None = None
     """What the returned page says there: "" if the words are gone, None if they were not read."""
     clause: str | None = None
-    """The number of the original's clause that it lies in."""
+    """The number, or else the heading, of the original's clause that it lies in."""
     original_page: int | None = None
     """Set where the text came from another page of the original than the scan's own."""
 
@@ -42,7 +42,10 @@ class PageResult(_Result):
     findings: tuple[Finding, ...] = ()
     notes: tuple[str, ...] = ()
     mesh: bytes | None = Field(default=None, exclude=True, repr=False)
-    """Where an even grid over the original lies on the scan, for a report's overlay."""
+    """Where an even grid over the original lies on the scan, for a report's overlay.
+
+    It is empty if the page was compared by its wording, and None if it was not compared.
+    """
 
 
 class InputFile(_Result):

@@ -35,11 +35,13 @@ class _Trial:
 
     @property
     def is_related(self) -> bool:
-        return any(page.mesh for page in self.result.pages)
+        return any(page.mesh is not None for page in self.result.pages)
 
     def distance(self, rival: "_Trial") -> tuple[float, ...]:
         """What differs from both originals, such as a pen stroke, says nothing about either."""
-        rivals = {page.number: page.findings for page in rival.result.pages if page.mesh}
+        rivals = {
+            page.number: page.findings for page in rival.result.pages if page.mesh is not None
+        }
         changes = [
             finding.box
             for page in self.result.pages
@@ -47,7 +49,7 @@ class _Trial:
             if finding.kind.verdict is Verdict.CHANGED
         ]
         return (
-            sum(not page.mesh and page.verdict is not Verdict.BLANK for page in self.result.pages),
+            sum(p.mesh is None and p.verdict is not Verdict.BLANK for p in self.result.pages),
             bool(changes),
             sum(_own_changes(p.findings, rivals.get(p.number, ())) for p in self.result.pages),
             sum(map(area, changes)),

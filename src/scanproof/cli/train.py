@@ -81,6 +81,20 @@ def judge(
     print(folder / "judge.json")
 
 
+@app.command()
+def reader(
+    folder: Folder = _FOLDER, scans: Scans = None, steps: Steps = None, seed: int = 0
+) -> None:
+    """The quick reader, for scans that were typeset again. `--scans` gives it real signatures."""
+    _start(folder)
+    from scanproof.training.pair import gathering
+    from scanproof.training.reader import recipe
+
+    if not (material := folder / "material").exists():
+        gathering.gather(material, None, scans or [], [], seed)
+    print(recipe.train(folder, steps or recipe.STEPS, seed))
+
+
 app.command("encoder", help="The same as `pair`, which trains the block encoder too.")(pair)
 
 

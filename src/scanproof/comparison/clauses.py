@@ -1,4 +1,4 @@
-"""The numbers under which a contract's text stands."""
+"""The numbers and headings under which a contract's text stands."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from scanproof.documents.words import joined
 if TYPE_CHECKING:
     from scanproof.documents.pdf_content import Character
 
-_LONGEST_NUMBER = 24  # characters, with the word before it and the letter after
+_LONGEST_HEADING = 50  # characters
+_HEADER = 0.075  # of the page
 _NUMBER = r"\d{1,3}(?:\.\d{1,2})*"
 # A line that merely begins with a figure, as in "30 days", goes on in lower case.
 _HEADING = re.compile(
@@ -27,26 +28,41 @@ class Clauses:
     """Of one page, whose characters are in reading order."""
 
     def __init__(self, characters: Sequence[Character]) -> None:
-        self._lines: list[tuple[Fractions, str | None]] = []
-        number = None
-        for line in _lines(characters):
-            number = _number_of(line) or number
-            self._lines.append((around(character.box for character in line), number))
+        lines = [(around(own.box for own in line), _text_of(line)) for line in _lines(characters)]
+        self._lines = list(zip((box for box, _ in lines), clauses_of(lines), strict=True))
 
     def at(self, box: Fractions | None) -> str | None:
-        """The last number up to the line that is nearest to `box`, or else on the whole page."""
+        """That of the line that is nearest to `box`, or else of the page's last."""
         lines = (
             sorted(self._lines, key=lambda line: -_distance(line[0], box)) if box else self._lines
         )
         return lines[-1][1] if lines else None
 
 
-def _number_of(line: list[Character]) -> str | None:
-    words = groupby(line[:_LONGEST_NUMBER], lambda character: character.word)
-    return clause_number(joined("".join(c.text for c in word) for _, word in words))
+def clauses_of(lines: Sequence[tuple[Fractions, str]]) -> list[str | None]:
+    """For each line, the last number up to it. Until there is one, the last heading."""
+    clauses, number, heading = [], None, None
+    for at, (box, text) in enumerate(lines):
+        number = _clause_number(text) or number
+        opens_a_paragraph = any(len(own) > _LONGEST_HEADING for _, own in lines[at + 1 : at + 2])
+        if opens_a_paragraph and box[1] > _HEADER and _is_a_heading(text):
+            heading = text
+        clauses.append(number or heading)
+    return clauses
 
 
-def clause_number(line: str) -> str | None:
+def _text_of(line: list[Character]) -> str:
+    words = groupby(line, lambda character: character.word)
+    return joined("".join(c.text for c in word) for _, word in words)
+
+
+def _is_a_heading(line: str) -> bool:
+    words = line.split()
+    is_short = 0 < len(line) <= _LONGEST_HEADING and all(word.isalpha() for word in words)
+    return is_short and line[0].isupper() and all(w[0].isupper() for w in words if len(w) > 3)
+
+
+def _clause_number(line: str) -> str | None:
     found = _HEADING.match(line)
     if (
         not found

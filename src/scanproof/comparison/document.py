@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
+from functools import partial
 
 from scanproof.boxes import WHOLE_PAGE
 from scanproof.comparison.cross_page_moves import settled
@@ -49,16 +50,12 @@ def compare_documents(
         pairer = Pairer(
             workers, original.pages, chosen, count, selection.ignored_on, on_page_done, hints
         )
-        worded = None
-        if not pairer.try_in_order() and len(chosen) == count and not selection.ignored:
-            worded = route.by_wording(workers, original, list(chosen.values()), on_page_done)
-        ordered, unseen = (
-            (tuple(worded), []) if worded else _compared_pages(original, chosen, pairer.pair())
-        )
+        may_be_worded = len(chosen) == count and not selection.ignored
+        ordered, unseen, routes = _by_the_better_route(original, pairer, may_be_worded)
         ordered, remarks = with_extras(
             workers, original, extras.result(), ordered, unseen, selection
         )
-        remarks += [route.NOTE] * bool(worded)
+        remarks += routes
     is_whole = len(chosen) == count
     missing = tuple(index + 1 for index in unseen) if is_whole else ()
     notes = _page_notes(ordered, [] if is_whole else [index + 1 for index in unseen])
@@ -78,6 +75,25 @@ def compare_documents(
         missing_pages=missing,
         pages=ordered,
     )
+
+
+def _by_the_better_route(
+    original: Document, pairer: Pairer, may_be_worded: bool
+) -> tuple[tuple[PageResult, ...], list[int], list[str]]:
+    """The pages, the printed pages of the original that none shows, and a note on the route."""
+    workers, sides = pairer.workers, (original.pages, list(pairer.scans.values()))
+    may_be_worded &= route.is_within_limits(*sides)
+    by_wording = partial(route.by_wording, workers, *sides, pairer.on_page_done)
+    if not pairer.try_in_order() and may_be_worded:
+        is_typeset_again = original.lacks_fonts or route.has_other_line_breaks(workers, *sides)
+        if is_typeset_again and (worded := by_wording()):
+            return worded, [], [f"The document was typeset again, and so was {route.NOT_COMPARED}"]
+    pages, unseen = _compared_pages(original, pairer.scans, pairer.pair())
+    if may_be_worded and route.has_new_clause_numbers(pages):
+        worded = by_wording()
+        if worded and worst(page.verdict for page in worded) is Verdict.CHANGED:
+            return worded, [], [f"Its clauses were renumbered, and so it was {route.NOT_COMPARED}"]
+    return pages, unseen, []
 
 
 def _check_regions(selection: Selection, original: Document) -> None:

@@ -5,7 +5,7 @@ The rest are ranked by their landmarks, and each takes the original that it diff
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 
 from scanproof.boxes import Fractions
@@ -58,16 +58,14 @@ class Pairer:
         """Whether the pages were then found with few changes. `pair` goes on from here."""
         self._result = Pairing()
         self._outcomes: dict[tuple[int, int], PageOutcome | None] = {}
-        bar = _CLOSE_AGREEMENT if len(self.originals) > 1 else 0
-        self._compare(dict.fromkeys(self._first_guesses(), bar))
-        self._assign(intact_only=True)
-        changes = sum(
-            own.change_count if own and own.likeness > _FOUND else 5 * _FEW_CHANGES
-            for own in self._outcomes.values()
-        )
-        return changes <= _FEW_CHANGES * (len(self._outcomes) + 1)
+        self._compare(self._first_guesses(), self._differs_widely)
+        return not self._differs_widely()
 
     def pair(self) -> Pairing:
+        self._compare(
+            {p: bar for p, bar in self._first_guesses().items() if p not in self._outcomes}
+        )
+        self._assign(intact_only=True)
         scans, originals = self._unpaired()
         if self._are_in_order(scans, originals):
             self._assign(intact_only=False)
@@ -86,7 +84,18 @@ class Pairer:
         is_whole = len(found) == len(outcomes)
         return is_whole and not self.workers.submit(tasks.has_twins, found).result()
 
-    def _first_guesses(self) -> Iterator[tuple[int, int]]:
+    def _differs_widely(self) -> bool:
+        changes = sum(
+            own.change_count if own and own.likeness > _FOUND else 5 * _FEW_CHANGES
+            for own in self._outcomes.values()
+        )
+        return changes > _FEW_CHANGES * (min(len(self.scans), len(self.originals)) + 1)
+
+    def _first_guesses(self) -> dict[tuple[int, int], float]:
+        bar = _CLOSE_AGREEMENT if len(self.originals) > 1 else 0
+        return dict.fromkeys(self._likeliest_pairs(), bar)
+
+    def _likeliest_pairs(self) -> Iterator[tuple[int, int]]:
         count = len(self.originals)
         sides = 2 if self.scan_page_count == 2 * count else 1  # blank backs, most likely
         for scan in self.scans:
@@ -202,23 +211,31 @@ class Pairer:
             o: outcome for o, outcome in outcomes.items() if outcome and outcome.likeness > _FOUND
         }
 
-    def _compare(self, pairs: dict[tuple[int, int], float]) -> None:
+    def _compare(
+        self, pairs: dict[tuple[int, int], float], is_enough: Callable[[], bool] = bool
+    ) -> None:
         """Each pair comes with the least agreement at which it is of interest."""
         running: dict[Future[PageOutcome | None], tuple[int, int]] = {}
         for (scan, original), bar in pairs.items():
+            while len(running) >= 2 * self.workers.jobs:
+                self._collect(running)
             pages = self.originals[original], self.scans[scan]
             count, ignored = len(self.originals), self.ignored_on(original)
-            if scan not in self._result.failures:
+            if scan not in self._result.failures and not is_enough():
                 future = self.workers.submit(tasks.compare_page, *pages, count, ignored, bar)
                 running[future] = scan, original
-        for future in as_completed(running):
-            scan = running[future][0]
+        while running:
+            self._collect(running)
+
+    def _collect(self, running: dict[Future[PageOutcome | None], tuple[int, int]]) -> None:
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            pair = running.pop(future)
             try:
-                self._outcomes[running[future]] = future.result()
+                self._outcomes[pair] = future.result()
             except WorkerError as error:
-                self._result.failures[scan] = error
-            if _is_plausible(self._outcomes.get(running[future])):
-                self.on_page_done(scan)
+                self._result.failures[pair[0]] = error
+            if _is_plausible(self._outcomes.get(pair)):
+                self.on_page_done(pair[0])
 
     def _assign(self, *, intact_only: bool) -> None:
         options = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Postfix, Prefix
 
 from scanproof.comparison.quoting import PlacedWord
@@ -17,6 +18,7 @@ from scanproof.recognition.words import Line, lines_at, text_in
 from scanproof.registration.overlay import Overlay
 from scanproof.verdicts import Kind
 
+_MOSTLY = 80  # per cent alike
 _MOST_LINES = 40  # of a page, at 20 ms each; one with more changes is no longer the same page
 
 
@@ -98,6 +100,10 @@ class Reworder:
         if quoted and drawn and drawn != quoted:
             return quoted, drawn
         read = text_in(self.pair.original, span) if had_ink else ""
+        if quoted is None and read:
+            # Words that flowed may overlap, and the original is then a patchwork that reads badly.
+            layer = joined(word.text for word in self.expected if _within(span, [word.box]))
+            quoted = layer if fuzz.ratio(layer, read) > _MOSTLY else None
         if (was := quoted or read) is None:
             return None
         if not has_ink or (drawn and drawn != was):

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Collection, Iterator, Sequence
 from math import isqrt
 
-from scanproof.boxes import WHOLE_PAGE, Fractions, around, clipped, overlap
+from scanproof.boxes import WHOLE_PAGE, Fractions, around, clipped, holds, overlap
 from scanproof.comparison.links import link_changes
 from scanproof.documents.extras import Extras, Gap, Undrawn, unshared
 from scanproof.documents.extras_reading import ExtrasReading
@@ -50,7 +50,8 @@ def with_extras(
         is_repeated = any(
             _IN_THE_ORIGINAL + own.message == finding.message for own in page.findings
         )
-        if not (is_repeated or any(_holds(box, finding.original_box) for box in ignored)):
+        place = finding.original_box
+        if not (is_repeated or (place and any(holds(box, place) for box in ignored))):
             by_index[index] = _with(page, finding)
     is_a_copy = all(own.is_born_digital for own in returned.values())
     gone = [each.name for _, each in lost if each.gap is Gap.ATTACHMENT and is_a_copy]
@@ -88,10 +89,6 @@ def _unchecked(message: str, box: Fractions, original_box: Fractions | None) -> 
 def _with(page: PageResult, finding: Finding) -> PageResult:
     verdict = worst([page.verdict, finding.kind.verdict])
     return page.model_copy(update={"verdict": verdict, "findings": (*page.findings, finding)})
-
-
-def _holds(outer: Fractions, inner: Fractions | None) -> bool:
-    return inner is not None and around([outer, inner]) == tuple(outer)
 
 
 def _on_the_scan(box: Fractions, mesh: bytes | None) -> Fractions:

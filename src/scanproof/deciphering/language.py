@@ -31,7 +31,7 @@ class Language:
         codes = np.frombuffer(f" {' '.join(shares)} ".encode("utf-32-le"), "<u4")
         weights = np.fromiter(shares.values(), float, len(shares))
         weights /= weights.sum()
-        self._words = dict(zip(shares, weights.tolist(), strict=True))
+        self.words = dict(zip(shares, weights.tolist(), strict=True))
         # A few common words would otherwise leave no room for the spelling of all the others.
         weights = weights**0.85
         at = np.append(np.repeat(weights, [len(word) + 1 for word in shares]), 0)
@@ -61,7 +61,7 @@ class Language:
         return np.asarray(0.98 * counts / counts.sum(2, keepdims=True) + 0.02 * self.bigrams)
 
     def __contains__(self, word: str) -> bool:
-        return word in self._words
+        return word in self.words
 
     def log_chance(self, word: str) -> float:
         """By the word list, and for other words by their spelling."""
@@ -72,7 +72,7 @@ class Language:
         spelt = sum(
             logs[a][b][c] for a, b, c in zip(numbers, numbers[1:], numbers[2:], strict=False)
         )
-        listed = self._words.get(word)
+        listed = self.words.get(word)
         return (
             math.log(listed + _UNLISTED * math.exp(spelt))
             if listed

@@ -25,13 +25,7 @@ def identical(a: Member, b: Member) -> DuplicatePair:
 def related(a: Member, b: Member, matches: Mapping[Pair, PageMatch]) -> DuplicatePair | None:
     """None if they share no more than a passage."""
     laid = partners_among(matches)
-    taken = {leaf for pair in laid for leaf in pair}
-    settled = {leaf for pair, m in laid.items() if m.relation is Relation.RESCAN for leaf in pair}
-    flowed = {
-        pair: match
-        for pair, match in matches.items()
-        if not match.is_laid_out_alike and not taken.issuperset(pair) and settled.isdisjoint(pair)
-    }
+    flowed = flowed_among(matches)
     held = [_held(side, laid, flowed) for side in (0, 1)]
     shares = _weighted(a, held[0]), _weighted(b, held[1])
     relation = _relation((a, b), laid, shares, held)
@@ -55,6 +49,18 @@ def related(a: Member, b: Member, matches: Mapping[Pair, PageMatch]) -> Duplicat
     found = _pair(a, b, relation, min(likeness), shares, pages, _obstacles(a, dict(chosen)))
     remarks = _by_page(a, [(own, match.note) for (own, _), match in chosen])
     return found.model_copy(update={"notes": (*found.notes, *remarks)})
+
+
+def flowed_among(matches: Mapping[Pair, PageMatch]) -> dict[Pair, PageMatch]:
+    """Pages that share text in another layout, and have no closer partner."""
+    laid = partners_among(matches)
+    taken = {leaf for pair in laid for leaf in pair}
+    settled = {leaf for pair, m in laid.items() if m.relation is Relation.RESCAN for leaf in pair}
+    return {
+        pair: match
+        for pair, match in matches.items()
+        if not match.is_laid_out_alike and not taken.issuperset(pair) and settled.isdisjoint(pair)
+    }
 
 
 def _held(

@@ -17,6 +17,7 @@ from scanproof.duplicates import candidates, relations
 from scanproof.duplicates.archived import ArchivedMembers
 from scanproof.duplicates.collection import Member, MemberPage
 from scanproof.duplicates.matching import Matcher
+from scanproof.duplicates.wording import with_wording
 from scanproof.errors import ScanproofError, blaming
 from scanproof.results import DuplicatePair, Duplicates
 from scanproof.verdicts import Relation
@@ -58,6 +59,9 @@ class Search:
         matcher.match(pages)
         for (a, b), matches in matcher.by_members().items():
             if pair := relations.related(self.members[a], self.members[b], matches):
+                is_whole_version = pair.relation is Relation.VERSION and self.pages is None
+                if is_whole_version and relations.flowed_among(matches):
+                    pair = with_wording(self.workers, pair, self.members[a], self.members[b])
                 found.append((a, b, pair))
         return Duplicates(
             pairs=tuple(self._grouped(found)),

@@ -41,6 +41,13 @@ def components(mask: Mask, least_pixels: int = 1) -> list[Rect]:
     return list(map(Rect._make, (boxes[sizes >= least_pixels] + inked[:2] * 2).tolist()))
 
 
+def sums_in(mask: Mask, boxes: Array) -> Array:
+    """Of its pixels, for each row of left, top, right and bottom."""
+    sums = cv2.integral(mask.view(np.uint8))
+    left, top, right, bottom = boxes.reshape(-1, 4).clip(0, mask.shape[::-1] * 2).astype(int).T
+    return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left])
+
+
 def letter_height(glyphs: list[Rect]) -> float | None:
     """The height of a typical letter in pixels: between that of an x and of a capital."""
     heights = [b - t for x, t, r, b in glyphs if b - t >= 4 and 0.4 < (r - x) / (b - t) < 2.5]

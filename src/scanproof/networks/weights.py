@@ -15,6 +15,7 @@ class Network(StrEnum):
     FORGERY = "forgery"
     LARGE_PAIR = "large-pair"
     PAIR = "pair"
+    QUICK_READER = "quick-reader"
     READER = "reader"
 
 
@@ -40,7 +41,7 @@ def judge_text() -> bytes:
 def fingerprints(*, inspecting: bool) -> dict[str, str]:
     """The SHA-256 of what a job uses, for reports."""
     used = (Network.FORGERY, Network.ALTERED_TEXT) if inspecting else ()
-    witnesses = Network.PAIR, Network.LARGE_PAIR, Network.READER
+    witnesses = Network.PAIR, Network.LARGE_PAIR, Network.QUICK_READER, Network.READER
     files = {net.value: weights_of(net) for net in (*witnesses, *used)}
     files |= {"judge": judge_text()}
     files |= {"calibration": calibration_text()} if inspecting else {}

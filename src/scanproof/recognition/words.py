@@ -1,17 +1,19 @@
 """The words that stand at a place on a page, and what they say."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from scanproof.layout.segmentation import segment
+from scanproof.networks.line_format import MARGIN
 from scanproof.pixels import Grey, Rect
-from scanproof.recognition.reader import ReadLetter, read
+from scanproof.recognition.reader import read
 
 _SEARCHED_PX = 450, 30  # a few words to each side
 _LOWEST_LINE_PX = 8
-_MARGIN = 0.2  # of the line's height
-_CLOSER = 1.4
-SURE = 0.75  # a letter's chance
+_DARK_BAND = 130  # grey
+SURE, CERTAIN = 0.75, 0.95  # a letter's chance
 
 
 class Line(NamedTuple):
@@ -33,23 +35,14 @@ def lines_at(page: Grey, box: Rect) -> Iterator[Line]:
 
 def text_in(page: Grey, span: Rect) -> str | None:
     """Of a piece of one line. None if the reader is unsure."""
-    reading = read(page[_with_margins(span, page).window])
+    reading = read(strip_of(page, span)[1])
     return reading.spaced_text if reading.text and reading.least_chance > SURE else None
 
 
-def letters_in(page: Grey, line: Rect) -> Iterator[tuple[ReadLetter, Rect]]:
-    """Each with its rough place."""
-    strip = _with_margins(line, page)
-    for letter in read(page[strip.window]).letters:
-        x = round(strip.left + letter.place * strip.width)
-        yield letter, line._replace(left=x, right=x).grown(line.height // 4 + 1, 0)
-
-
-def log_odds(page: Grey, line: Rect, text: str, others: Sequence[str]) -> list[float]:
-    """For `text` against each of the others, by a second and closer reading of the line."""
-    reading = read(page[_with_margins(line.grown(line.height // 3, 0), page).window], _CLOSER)
-    return [reading.log_likelihood(text) - reading.log_likelihood(other) for other in others]
-
-
-def _with_margins(span: Rect, page: Grey) -> Rect:
-    return span.grown(3, round(_MARGIN * span.height)).within(Rect.of(page))
+def strip_of(page: Grey, line: Rect) -> tuple[Rect, Grey]:
+    """A line with the margins that the readers expect. Light print on a dark band is made dark."""
+    strip = line.grown(3, round(MARGIN * line.height)).within(Rect.of(page))
+    pixels = page[strip.window]
+    behind = np.percentile(pixels[[0, -1]], 80)
+    is_on_a_band = behind < _DARK_BAND and pixels.max() - behind > behind - pixels.min()
+    return strip, 255 - pixels if is_on_a_band else pixels

@@ -23,7 +23,7 @@ from scanproof.workers import Workers, in_turn
 
 _PAGE_PX = 2400  # on the long side, about 200 dpi
 _PIECES_A_VOLUME = 40
-_A4_PT = 595, 842
+_A4_PT = 595.0, 842.0
 _COLUMNS = 0.06, 0.07, 0.11, 0.38, 0.38
 _ROWS_WITH_CROPS, _LONGEST_CELL = 500, 1200  # a row must fit on a page
 _PADDING_PT, _GUTTER_PT = 2, 26
@@ -142,7 +142,7 @@ def _add_page(
     report: pikepdf.Pdf, picture: Jpeg | None, findings: Sequence[Finding], first: int
 ) -> None:
     """`first` is the number of its first finding."""
-    width, height = (picture.width, picture.height) if picture else _A4_PT
+    width, height = map(float, (picture.width, picture.height)) if picture else _A4_PT
     scale = max(_A4_PT) / max(width, height)
     width, height = width * scale, height * scale
     page = report.add_blank_page(page_size=(max(width, 3), max(height, 3)))

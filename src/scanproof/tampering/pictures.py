@@ -8,9 +8,9 @@ from scanproof.boxes import WHOLE_PAGE, Fractions, clipped
 from scanproof.documents.pdf_objects import mapped
 from scanproof.documents.stored import StoredPicture
 from scanproof.layout.flattening import desk_around
+from scanproof.layout.holes import is_a_punch_hole
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.tampering import heat, weighing
-from scanproof.tampering.holes import is_a_punch_hole
 from scanproof.tampering.outcomes import Clue, Engine, Examination
 from scanproof.tampering.places import Place, survey
 from scanproof.tampering.traces import Traces

@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from scanproof.comparison.retypeset.text import CLAUSE_NUMBER, Letter, TextLine
 
 _NO_COINCIDENCE = 25  # letters in a row
 _FOUND = 0.7  # of a line
+_ALIKE = 60  # per cent
+_A_PAGE = 3000  # letters
 _ROUNDS = 3
 
 
@@ -26,6 +29,11 @@ class Alignment:
     new: list[Placed]
     partners: dict[int, int]  # from new letters to old ones, of the text that kept its order
     displaced: list[tuple[range, range]]  # new and old letters of lines that stand out of it
+
+    def of_displaced(self) -> Iterator["Alignment"]:
+        """Of each displaced line by itself."""
+        for own, other in self.displaced:
+            yield _plainly(self.old[other.start : other.stop], self.new[own.start : own.stop])
 
     def gaps(self) -> Iterator[tuple[range, range]]:
         """New and old letters between those that agree. Displaced ones are still among them."""
@@ -52,14 +60,24 @@ def aligned(original: Sequence[TextLine], returned: Sequence[TextLine]) -> Align
             anchor = found[0] if found else anchor
             if len(found) < _FOUND * len(line) and line not in settled:
                 taken.difference_update(found)
-                places = _free_places(now[line.start : line.stop], before, old, taken)
-                if place := min(places, key=lambda own: abs(own.start - anchor), default=None):
+                text = now[line.start : line.stop]
+                places = _free_places(text, before, old, taken)
+                place = min(places, key=lambda own: abs(own.start - anchor), default=None)
+                if place := place or _likest_place(text, before, old, taken, found, anchor):
                     displaced.append((line, place))
                 taken.update(place or found)
         if len(displaced) == count:
             break
-    partners = {a: b for a, b in partners.items() if _is_parted_alike(new, a, old, b)}
+    partners = _parted_alike(partners, new, old)
     return Alignment(old, new, partners, sorted(displaced, key=lambda pair: pair[0].start))
+
+
+def line_by_line(original: TextLine, returned: TextLine) -> Alignment:
+    return _plainly(_placed([original]), _placed([returned]))
+
+
+def _plainly(old: list[Placed], new: list[Placed]) -> Alignment:
+    return Alignment(old, new, _parted_alike(_in_order(new, old, []), new, old), [])
 
 
 def lines_of(letters: Sequence[Placed]) -> list[TextLine]:
@@ -135,10 +153,34 @@ def _slide(letters: list[Letter], gap: range, room: range) -> int:
     return 0
 
 
-def _is_parted_alike(new: list[Placed], at: int, old: list[Placed], other: int) -> bool:
+def _parted_alike(partners: dict[int, int], new: list[Placed], old: list[Placed]) -> dict[int, int]:
     """Between digits a space does count: 75 and 900 are not 759 and 00."""
-    is_in_a_number = new[at].letter.text.isdigit() and new[at - 1].letter.text.isdigit()
-    return not is_in_a_number or new[at].letter.begins_a_word == old[other].letter.begins_a_word
+    return {
+        at: other
+        for at, other in partners.items()
+        if not (at and (new[at - 1].letter.text + new[at].letter.text).isdigit())
+        or new[at].letter.begins_a_word == old[other].letter.begins_a_word
+    }
+
+
+def _likest_place(
+    text: str, before: str, old: list[Placed], taken: set[int], found: list[int], anchor: int
+) -> range | None:
+    """For a line that was also changed or misread: one to three of the original's free lines."""
+    near = range(max(anchor - _A_PAGE, 0), min(anchor + _A_PAGE, len(old)))
+    starts = [at for at in near if not old[at].at] + [len(old)] * (near.stop == len(old))
+    places = (
+        range(a, b) for lines in (1, 2, 3) for a, b in zip(starts, starts[lines:], strict=False)
+    )
+    likeness = {
+        place: score
+        for place in places
+        if (score := fuzz.ratio(text, before[place.start : place.stop], score_cutoff=_ALIKE))
+        and len(taken.intersection(place)) < len(place) / 4
+    }
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    is_in_order = best and sum(at in best for at in found) > len(text) / 4
+    return None if is_in_order else best
 
 
 def _free_places(text: str, before: str, old: list[Placed], taken: set[int]) -> Iterator[range]:

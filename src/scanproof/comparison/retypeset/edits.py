@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scanproof.comparison.retypeset.alignment import Alignment, Placed
-from scanproof.comparison.retypeset.text import CLAUSE_NUMBER
+from scanproof.comparison.retypeset.text import CLAUSE_NUMBER, without_page_numbers
 from scanproof.documents.words import joined
 
 _NUMBERS_END = 0.3  # of the page's width
@@ -20,6 +20,16 @@ class Edit:
     old_beside: Placed
     is_sure: bool = True
     is_moved: bool = False
+    is_read: bool = True  # it may be sure that the words changed, and not what they became
+    corrected: str | None = None  # by a second reading
+
+    def is_a_page_number(self, old_pages: int, new_pages: int) -> bool:
+        """Each side has its own page's number or its count of pages, and else they agree."""
+        old, new = (
+            own and without_page_numbers(spelt(own), own[0].line.page, pages)
+            for own, pages in ((self.old, old_pages), (self.new, new_pages))
+        )
+        return old == new
 
     @property
     def is_a_renumbering(self) -> bool:
@@ -60,8 +70,8 @@ def rewordings(found: Alignment, *, is_read: bool) -> list[Edit]:
             for letters, own, inside in zip(sides, gap, changed, strict=True)
         )
         # What a scan only lacks is as sure as the original's print is dark.
-        side = int(is_read and not changed[0])
-        is_sure = all(sides[side][at].letter.is_sure for at in changed[side])
+        is_lacking = is_read and not changed[0]
+        is_sure = not is_lacking or all(found.old[at].letter.is_sure for at in changed[1])
         if is_joined:
             first = edits.pop()
             is_sure &= first.is_sure

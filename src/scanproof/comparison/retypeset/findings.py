@@ -1,89 +1,115 @@
 """The pages of a comparison by wording."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 
-from scanproof.boxes import WHOLE_PAGE, Fractions, around
-from scanproof.comparison.clauses import clause_number
-from scanproof.comparison.retypeset.alignment import Placed, aligned
+from scanproof.boxes import WHOLE_PAGE, Fractions, around, centre, grown, holds, overlap
+from scanproof.comparison.clauses import clauses_of
+from scanproof.comparison.retypeset.alignment import Alignment, Placed, aligned, line_by_line
+from scanproof.comparison.retypeset.drawings import is_a_drawing, with_drawings
 from scanproof.comparison.retypeset.edits import Edit, rewordings, spelt
 from scanproof.comparison.retypeset.misreadings import ReadAgain, without_misreadings
 from scanproof.comparison.retypeset.moves import moves
 from scanproof.comparison.retypeset.prominence import played_down
 from scanproof.comparison.retypeset.running_lines import body_of
-from scanproof.comparison.retypeset.text import PageText, TextLine
+from scanproof.comparison.retypeset.text import NotText, PageText, TextLine
 from scanproof.comparison.wording import described, reworded, shortened
 from scanproof.results import Finding, OriginalPage, PageResult
 from scanproof.verdicts import Kind, Verdict, worst
 
-_MISREAD = 85  # per cent alike; a footer's small print is seldom read whole
 _LEAST_SHARED = 0.6  # of either text
-_NOT_TEXT = "This is no plain text, and cannot be compared in a document that was typeset again."
-_ONLY_READ = (
-    "This scan was typeset again, so its words were read and compared. Pen, pictures and "
-    "tick boxes were not checked."
-)
+_MESSAGES = {
+    Kind.UNCHECKED: "This is no plain text, and cannot be compared in another typesetting.",
+    Kind.OVERWRITTEN: "Struck out",
+    Kind.MARK: described(Kind.MARK, None),
+}
+_DRAWING = "A picture or a drawn box of the original is not here as it was."
+_COVERED = 60  # letters; no signature hides more
+_ONE_MARK = 0.02  # of the page, between two strokes
 
 
 def compared(
     name: str, original: Sequence[PageText], returned: Sequence[PageText], read_again: ReadAgain
-) -> list[PageResult] | None:
+) -> tuple[PageResult, ...] | None:
     """None if they are not mostly the same text. `name` is the original's."""
-    is_read = any(page.is_read for page in returned)
-    old, new = ([line for page in pages for line in page.lines] for pages in (original, returned))
+    is_read = any(page.to_scan for page in (*original, *returned))
+    old, new = (with_drawings(pages, original) for pages in (original, returned))
     if not (old and new):
         return None
-    likeness = _MISREAD if is_read else 100
-    found = aligned(body_of(old, new, likeness), body_of(new, old, likeness))
-    if len(found.partners) <= _LEAST_SHARED * max(len(found.old), len(found.new)):
+    body, unlike = body_of(new, old, is_original=False)
+    found = aligned(body_of(old, new, is_original=True).body, body)
+    shared_letters = len(found.partners) + sum(len(own) for own, _ in found.displaced)
+    if shared_letters <= _LEAST_SHARED * max(len(found.old), len(found.new)):
         return None
     shared = Counter(
         (found.new[a].line.page, found.old[b].line.page) for a, b in found.partners.items()
     )
-    partners = {page: partner for (page, partner), _ in reversed(shared.most_common())}
+    partners = {page: partner + 1 for (page, partner), _ in reversed(shared.most_common())}
     findings: list[list[Finding]] = [[] for _ in returned]
-    edits = rewordings(found, is_read=is_read) + moves(found, is_read=is_read)
-    edits = without_misreadings(edits, read_again) if is_read else edits + played_down(found)
+    parts = found, *found.of_displaced()
+    edits = [edit for part in parts for edit in rewordings(part, is_read=is_read)]
+    edits += moves(found, is_read=is_read)
+    edits += (
+        edit
+        for line, its in unlike
+        for edit in rewordings(line_by_line(its, line), is_read=is_read)
+        if not edit.is_a_page_number(len(original), len(returned))
+    )
+    if is_read:
+        edits = without_misreadings(edits, found, read_again)
+    else:
+        edits += played_down(found)
     clauses = _clauses(found.old)
     renumbered = [edit for edit in edits if edit.is_sure and edit.is_a_renumbering]
     for edit in (edit for edit in edits if edit not in renumbered[1:]):
         page = (edit.new[0] if edit.new else edit.new_beside).line.page
-        finding = _finding(edit, partners.get(page), clauses)
+        finding = _finding(_beside(edit, returned[page].not_text), clauses)
         if renumbered[1:] and edit is renumbered[0]:
             rest = ", ".join(f"{spelt(own.old)} to {spelt(own.new)}" for own in renumbered)
             finding = finding.model_copy(
                 update={"message": f"Clauses were renumbered: {rest}", "value": None}
             )
         findings[page].append(finding)
-    for listed, text in zip(findings, returned, strict=True):
-        listed += _unchecked(text)
+    for page, text in enumerate(returned):
+        findings[page] += (_of_ink(own, page, found, clauses) for own in _joined(text.not_text))
     for index, own in enumerate(original):
         page = max(range(len(returned)), key=lambda page: (shared[page, index], -abs(page - index)))
-        findings[page] += (_in_the_original(box, index) for box in own.unexplained)
-    return [
+        findings[page] += (_in_the_original(box, index) for _, box in _joined(own.not_text))
+    return tuple(
         PageResult(
             number=page + 1,
             verdict=worst(f.kind.verdict for f in own)
             if own or returned[page].lines
             else Verdict.BLANK,
-            original=OriginalPage(file=name, page=partners[page] + 1) if page in partners else None,
-            findings=tuple(own),
+            original=OriginalPage(file=name, page=partners[page]) if page in partners else None,
+            mesh=b"" if page in partners else None,
+            findings=tuple(
+                _as_scanned(finding, original, returned[page], partners.get(page))
+                for finding in sorted(own, key=lambda f: (round(f.box[1], 2), f.box[0]))
+            ),
         )
         for page, own in enumerate(findings)
-    ]
+    )
 
 
-def _finding(edit: Edit, partner: int | None, clauses: dict[TextLine, str | None]) -> Finding:
-    old, new = spelt(edit.old), spelt(edit.new)
+def _finding(edit: Edit, clauses: dict[TextLine, str | None]) -> Finding:
+    old, new = spelt(edit.old), edit.corrected or spelt(edit.new)
+    is_read = edit.is_sure and edit.is_read
     kind = Kind.REPLACED if old and new else Kind.REMOVED if old else Kind.ADDED
     message = reworded(old, new, _word_ending_with(edit.old_beside))
-    if edit.is_moved:
+    if any(is_a_drawing(own.letter) for own in edit.old + edit.new) and not (old or new):
+        kind, message, is_read = Kind.UNCHECKED, _DRAWING, False
+    elif edit.is_moved:
         kind, message = Kind.MOVED, described(Kind.MOVED, shortened(old))
     elif not edit.is_sure:
         kind, message = (
             Kind.UNCHECKED,
             "This could not be read surely" + f" as “{shortened(old)}”" * bool(old),
         )
+    elif not is_read:
+        message = described(kind, shortened(old))
     line = (edit.old[0] if edit.old else edit.old_beside).line
     return Finding(
         kind=kind,
@@ -92,17 +118,29 @@ def _finding(edit: Edit, partner: int | None, clauses: dict[TextLine, str | None
         box=_box(edit.new, edit.new_beside),
         original_box=_box(edit.old, edit.old_beside),
         original_text=old or None,
-        value=new if edit.is_sure else None,
-        clause=clauses[line],
-        original_page=None if line.page == partner else line.page + 1,
+        value=new if is_read else None,
+        clause=clauses.get(line),
+        original_page=line.page + 1,
     )
 
 
+def _as_scanned(
+    finding: Finding, original: Sequence[PageText], returned: PageText, partner: int | None
+) -> Finding:
+    """Only one from another page of the original than the `partner` names its page."""
+    number, box = finding.original_page, finding.original_box
+    placed = {
+        "box": returned.as_scanned(finding.box),
+        "original_box": original[number - 1].as_scanned(box) if number and box else None,
+        "original_page": None if number == partner else number,
+    }
+    return finding.model_copy(update=placed)
+
+
 def _clauses(letters: list[Placed]) -> dict[TextLine, str | None]:
-    clauses, number = {}, None
-    for at in (at for at, own in enumerate(letters) if not own.at):
-        clauses[letters[at].line] = number = clause_number(spelt(letters[at : at + 24])) or number
-    return clauses
+    lines = [list(own) for _, own in groupby(letters, lambda own: own.line)]
+    clauses = clauses_of([(own[0].line.box, spelt(own)) for own in lines])
+    return {own[0].line: clause for own, clause in zip(lines, clauses, strict=True)}
 
 
 def _box(letters: list[Placed], beside: Placed) -> Fractions:
@@ -119,15 +157,51 @@ def _word_ending_with(last: Placed) -> str:
     return "".join(letter.shown for letter in letters[start:])
 
 
-def _unchecked(page: PageText) -> Iterator[Finding]:
-    if page.is_read:
-        yield Finding(kind=Kind.UNCHECKED, score=1, message=_ONLY_READ, box=WHOLE_PAGE)
-    for box in page.unexplained:
-        yield Finding(kind=Kind.UNCHECKED, score=1, message=_NOT_TEXT, box=box)
+def _beside(edit: Edit, ink: list[NotText]) -> Edit:
+    """Words that lie under a pen or a stamp are easily misread."""
+    box = _box(edit.new, edit.new_beside)
+    is_covered = len(edit.old + edit.new) < _COVERED and any(overlap(box, own.box) for own in ink)
+    return replace(edit, is_sure=False) if is_covered else edit
+
+
+def _joined(ink: list[NotText]) -> list[NotText]:
+    """The parts of one signature or one strike."""
+    done: list[NotText] = []
+    for new in ink:
+        reach = grown(new.box, _ONE_MARK)
+        near = [own for own in done if own.kind is new.kind and overlap(reach, own.box)]
+        whole = NotText(new.kind, around(own.box for own in (new, *near)))
+        done = [*(own for own in done if own not in near), whole]
+    return done
+
+
+def _of_ink(
+    ink: NotText, page: int, found: Alignment, clauses: dict[TextLine, str | None]
+) -> Finding:
+    """It is placed in the original by the letters that lie under it, or else by the nearest."""
+
+    def distance(at: int) -> float:
+        box = found.new[at].letter.box
+        return abs(box[0] - ink.box[0]) + 4 * abs(box[3] - ink.box[3])
+
+    here = [at for at in found.partners if found.new[at].line.page == page]
+    under = [at for at in here if holds(ink.box, centre(found.new[at].letter.box))]
+    old = [found.old[found.partners[at]] for at in under or sorted(here, key=distance)[:1]]
+    quote = spelt(old) if ink.kind is Kind.OVERWRITTEN and under else None
+    return Finding(
+        kind=ink.kind,
+        score=1,
+        message=described(ink.kind, quote, _MESSAGES[ink.kind]),
+        box=ink.box,
+        original_box=_box(old, old[0]) if old else None,
+        original_text=quote,
+        clause=clauses[old[0].line] if old else None,
+        original_page=old[0].line.page + 1 if old else None,
+    )
 
 
 def _in_the_original(box: Fractions, page: int) -> Finding:
-    message = f"In the original: {_NOT_TEXT}"
+    message = f"In the original: {_MESSAGES[Kind.UNCHECKED]}"
     return Finding(
         kind=Kind.UNCHECKED,
         score=1,

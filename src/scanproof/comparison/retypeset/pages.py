@@ -1,65 +1,91 @@
 """What a page says. These functions run in workers."""
 
-from scanproof.comparison.retypeset.layer_checks import belied, not_plain_text
-from scanproof.comparison.retypeset.lines import LONG_LINE, levelled_page, read_lines, typed_lines
-from scanproof.comparison.retypeset.text import Letter, PageText, TextLine
+from collections.abc import Sequence
+from dataclasses import replace
+
+from scanproof.comparison.retypeset import pictures
+from scanproof.comparison.retypeset.layer_checks import TypedPage
+from scanproof.comparison.retypeset.lines import LONG_LINE, typed_lines
+from scanproof.comparison.retypeset.right_to_left import in_reading_order
+from scanproof.comparison.retypeset.scans import ScannedPage
+from scanproof.comparison.retypeset.stray_ink import stray_ink
+from scanproof.comparison.retypeset.text import (
+    NotText,
+    PageText,
+    Pixels,
+    TextLine,
+)
 from scanproof.documents import reading
 from scanproof.documents.pdf_content import Character
 from scanproof.documents.source import Page
 from scanproof.layout.blankness import is_blank
 from scanproof.layout.sizing import sheet_sized
 from scanproof.pixels import Grey, Rect
-from scanproof.recognition.words import log_odds
+from scanproof.verdicts import Kind
 
-_SAMPLED_LINES, _GREY = 8, 64
+_GREY = 64
 
 
 def line_texts(original: Page) -> list[str]:
-    return [line.text for line in typed_lines(_typed(original), 0)]
+    return [line.text for line in _lines(original) or original_text(original).lines]
 
 
 def sample_lines(returned: Page) -> list[str]:
-    if not (characters := _typed(returned)):
-        return [line.text for line in read_lines(returned, 0, _SAMPLED_LINES)]
-    return [own.text for own in typed_lines(characters, 0) if own.box[2] - own.box[0] > LONG_LINE]
+    if typed := _lines(returned):
+        return [line.text for line in typed if line.box[2] - line.box[0] > LONG_LINE]
+    scan = ScannedPage(reading.render(returned))
+    return [line.text for box in scan.long_lines if (line := scan.read(box, 0)[0])]
 
 
 def original_text(page: Page) -> PageText:
     """Letters in grey are not sure, since a scanner may drop them."""
-    characters, image = _typed(page), reading.render(page)
+    if not (characters := _typed(page)) and reading.is_a_scan(page):
+        return returned_text(page, page.index, [])
+    drawn = TypedPage(page, characters)
     lines = [
-        line._replace(letters=tuple(own._replace(is_sure=own.tone < _GREY) for own in line.letters))
-        for line in _with_tones(typed_lines(characters, page.index), image)
+        replace(line, letters=tuple(own._replace(is_sure=own.tone < _GREY) for own in line.letters))
+        for line in typed_lines(characters, page.index, drawn.tones)
     ]
-    return PageText(lines, False, not_plain_text(page, image, characters))
+    frame, boxes = drawn.frame, drawn.drawings
+    apart = [box for box in boxes if not drawn.has_letters_in(box)]
+    doubts = [*drawn.struck_or_hidden(), *(box for box in boxes if box not in apart)]
+    return PageText(lines, _unchecked(doubts, frame), pictures.cut_out(drawn.image, apart))
 
 
-def returned_text(page: Page, number: int) -> PageText:
+def returned_text(page: Page, number: int, drawings: Sequence[Pixels]) -> PageText:
+    """`drawings` are the original's."""
     if not (characters := _typed(page)):
-        is_printed = not is_blank(sheet_sized(reading.render(page)))
-        return PageText(read_lines(page, number) if is_printed else [], is_printed, [])
-    image = reading.render(page)
-    lines = _with_tones(typed_lines(characters, number), image)
-    return PageText(lines, False, not_plain_text(page, image, characters) + belied(image, lines))
+        return _read(reading.render(page), number, drawings)
+    drawn = TypedPage(page, characters)
+    lines, boxes = typed_lines(characters, number, drawn.tones), drawn.drawings
+    known = list(pictures.places_of(drawings, drawn.image)) if boxes else []
+    rest = [box for box in boxes if not any(box.within(own.grown(6)) == box for _, own in known)]
+    doubts = [*rest, *drawn.struck_or_hidden(), *drawn.belied(lines)]
+    placed = [(drawing, drawn.frame.fractions(box)) for drawing, box in known]
+    return PageText(lines, _unchecked(doubts, drawn.frame), placed)
 
 
-def read_again(page: Page, questions: dict[TextLine, list[str]]) -> dict[TextLine, list[float]]:
-    """The log odds for what was read on each line, against each text that was expected there."""
-    image, _ = levelled_page(page)
-    return {
-        line: log_odds(image, Rect(*line.strip), line.text, expected)
-        for line, expected in questions.items()
-    }
+def _read(picture: Grey, number: int, drawings: Sequence[Pixels]) -> PageText:
+    if is_blank(picture := sheet_sized(picture)):
+        return PageText([], [], [])
+    scan = ScannedPage(picture)
+    known = list(pictures.places_of(drawings, scan.image))
+    scan.paint_out([box for _, box in known])
+    read = {box: scan.read(box, number) for box in scan.line_boxes}
+    marks = [mark for _, own in read.values() for mark in own]
+    marks += stray_ink(scan, [box for box, own in read.items() if any(own)])
+    placed = [(drawing, scan.fractions(box)) for drawing, box in known]
+    return PageText([line for line, _ in read.values() if line], marks, placed, scan.to_scan)
 
 
-def _with_tones(lines: list[TextLine], image: Grey) -> list[TextLine]:
-    def toned(letter: Letter) -> Letter:
-        own = image[Rect.of(image).part(letter.box).window]
-        return letter._replace(tone=int(own.min(initial=255)))
+def _unchecked(boxes: list[Rect], frame: Rect) -> list[NotText]:
+    return [NotText(Kind.UNCHECKED, frame.fractions(box)) for box in boxes]
 
-    return [line._replace(letters=tuple(map(toned, line.letters))) for line in lines]
+
+def _lines(page: Page) -> list[TextLine]:
+    return typed_lines(_typed(page), 0)
 
 
 def _typed(page: Page) -> list[Character]:
     """A scan's own text layer may say anything."""
-    return [] if reading.is_a_scan(page) else reading.characters(page)
+    return [] if reading.is_a_scan(page) else in_reading_order(reading.characters(page))

@@ -1,71 +1,89 @@
 """Telling that a document was typeset again, and having it compared by its wording."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rapidfuzz import fuzz, process
 
 from scanproof import limits
 from scanproof.comparison.retypeset import findings, tasks
-from scanproof.comparison.retypeset.misreadings import Questions
-from scanproof.comparison.retypeset.text import TextLine
-from scanproof.documents.source import Document, Page
+from scanproof.comparison.retypeset.drawings import distinct
+from scanproof.comparison.retypeset.text import Answer, Question
+from scanproof.documents.source import Page
 from scanproof.errors import WorkerError
 from scanproof.results import PageResult
 from scanproof.workers import Workers
 
-NOTE = (
-    "The document was typeset again, and so was compared by its wording. Its fonts, rules and "
-    "shading were not compared."
-)
+NOT_COMPARED = "compared by its wording. Its fonts, rules and shading were not compared."
 _SAMPLED_PAGES = 4
 _FEWEST_LINES = 3  # that break anew; pages that were only shuffled have none
 _FOUND = 90  # per cent alike
 _MISREAD_LETTERS = 2
+_QUESTIONS_A_TASK = 20
+
+
+def is_within_limits(original: Sequence[Page], returned: Sequence[Page]) -> bool:
+    fewer, more = sorted((len(original), len(returned)))
+    return more <= min(2 * fewer, limits.MAX_PAGES_BY_WORDING)
+
+
+def has_other_line_breaks(
+    workers: Workers, original: Sequence[Page], returned: Sequence[Page]
+) -> bool:
+    """It is the original's text, and some of its lines begin or end elsewhere."""
+    some = returned[:: -(-len(returned) // _SAMPLED_PAGES)]
+    sample: list[str] = []
+    try:
+        reading = [workers.submit(tasks.line_texts, page) for page in original]
+        for half in (some[:2], some[2:]):
+            sampling = [workers.submit(tasks.sample_lines, page) for page in half]
+            lines = [line for future in reading for line in future.result()]
+            sample += (line for future in sampling for line in future.result())
+            text = "".join(lines)
+            found = [own for own in sample if fuzz.partial_ratio(own, text, score_cutoff=_FOUND)]
+            broken_anew = sum(not _is_among(line, lines) for line in found)
+            if len(found) >= len(sample) / 2 and broken_anew >= _FEWEST_LINES:
+                return True
+    except WorkerError:  # comparing page by page says which one it is
+        pass
+    return False
+
+
+def has_new_clause_numbers(pages: Sequence[PageResult]) -> bool:
+    """Page by page, a clause that came or went is a finding for each number after it."""
+    changed = [(f.original_text, f.clause) for page in pages for f in page.findings if f.value]
+    return sum(bool(old and old.rstrip(".)") == clause) for old, clause in changed) >= _FEWEST_LINES
 
 
 def by_wording(
     workers: Workers,
-    original: Document,
+    original: Sequence[Page],
     returned: Sequence[Page],
     on_page_done: Callable[[int], None],
-) -> list[PageResult] | None:
-    """None if it was not typeset again, or not from this text. Its pixels then have the say."""
-
-    def read_again(questions: Questions) -> dict[TextLine, list[float]]:
-        by_page: dict[int, Questions] = {}
-        for line, expected in questions.items():
-            by_page.setdefault(line.page, {})[line] = expected
-        running = [workers.submit(tasks.read_again, returned[n], own) for n, own in by_page.items()]
-        return {line: odds for future in running for line, odds in future.result().items()}
-
-    fewer, more = sorted((original.page_count, len(returned)))
-    if more > min(2 * fewer, limits.MAX_PAGES_BY_WORDING):
-        return None
+) -> tuple[PageResult, ...] | None:
+    """None if it is not mostly the original's text. Its pixels then have the say."""
     try:
-        if not (original.lacks_fonts or _has_other_line_breaks(workers, original, returned)):
-            return None
-        now = [workers.submit(tasks.returned_text, page, n) for n, page in enumerate(returned)]
-        before = [workers.submit(tasks.original_text, page) for page in original.pages]
-        for index, future in enumerate(now):
-            future.result()
+        reading = [workers.submit(tasks.original_text, page) for page in original]
+        before = [future.result() for future in reading]
+        drawings = distinct(before)
+        reading = [
+            workers.submit(tasks.returned_text, page, number, drawings)
+            for number, page in enumerate(returned)
+        ]
+        now = []
+        for index, future in enumerate(reading):
+            now.append(future.result())
             on_page_done(index)
-        texts = ([future.result() for future in own] for own in (before, now))
-        return findings.compared(original.source.name, next(texts), next(texts), read_again)
-    except WorkerError:  # comparing page by page says which one it is
+        read_again = partial(_read_again, workers)
+        return findings.compared(original[0].source.name, before, now, read_again)
+    except WorkerError:
         return None
 
 
-def _has_other_line_breaks(workers: Workers, original: Document, returned: Sequence[Page]) -> bool:
-    reading = [workers.submit(tasks.line_texts, page) for page in original.pages]
-    if not (lines := [line for future in reading for line in future.result()]):
-        return False
-    some = returned[:: -(-len(returned) // _SAMPLED_PAGES)]
-    sampling = [workers.submit(tasks.sample_lines, page) for page in some]
-    sample, text = [line for future in sampling for line in future.result()], "".join(lines)
-    found = [line for line in sample if fuzz.partial_ratio(line, text, score_cutoff=_FOUND)]
-    broken_anew = sum(not _is_among(line, lines) for line in found)
-    is_this_text = len(found) >= len(sample) / 2
-    return is_this_text and broken_anew >= _FEWEST_LINES
+def _read_again(workers: Workers, questions: list[Question]) -> list[Answer]:
+    starts = range(0, len(questions), _QUESTIONS_A_TASK)
+    running = [workers.submit(tasks.answers, questions[n : n + _QUESTIONS_A_TASK]) for n in starts]
+    return [answer for future in running for answer in future.result()]
 
 
 def _is_among(line: str, lines: list[str]) -> bool:

@@ -1,24 +1,31 @@
 """Headers, footers, page numbers and the headings of tables."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, pairwise, permutations
+from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from scanproof.comparison.retypeset.text import TextLine
+from scanproof.comparison.retypeset.text import TextLine, without_page_numbers
 
+_ALIKE = 70  # per cent
 _EDGE_ROWS = 2
 _SAME_PLACE = 0.015  # of the page
 
 
-def body_of(own: Sequence[TextLine], other: Sequence[TextLine], likeness: float) -> list[TextLine]:
-    """Without what follows the pages and not the text. From `likeness` per cent, texts agree."""
-    running = _running(own, other, likeness)
+class Parted(NamedTuple):
+    body: list[TextLine]
+    unlike: list[tuple[TextLine, TextLine]]  # running lines, each with the other document's
+
+
+def body_of(own: Sequence[TextLine], other: Sequence[TextLine], *, is_original: bool) -> Parted:
+    """Sets aside what follows the pages and not the text."""
+    running = _running(own, other, is_original=is_original)
     body = [line for line in own if line not in running]
     headings = _repeated_headings(body)
-    return [line for line in body if line not in headings]
+    changed = [(line, its) for line, its in running.items() if its]
+    return Parted([line for line in body if line not in headings], changed)
 
 
 def at_an_edge(lines: Sequence[TextLine]) -> set[TextLine]:
@@ -36,10 +43,18 @@ def at_an_edge(lines: Sequence[TextLine]) -> set[TextLine]:
     return found
 
 
-def _running(own: Sequence[TextLine], other: Sequence[TextLine], likeness: float) -> set[TextLine]:
-    """Those of `own` that either document repeats in one place, and that both have."""
+def _running(
+    own: Sequence[TextLine], other: Sequence[TextLine], *, is_original: bool
+) -> dict[TextLine, TextLine | None]:
+    """Those of `own` that either document repeats in one place, and that both have.
+
+    Where the other's is only alike, it is given.
+    """
     edges = [
-        {line: _unnumbered(line, each[-1].page + 1) for line in at_an_edge(each)}
+        {
+            line: without_page_numbers(line.text, line.page, each[-1].page + 1)
+            for line in at_an_edge(each)
+        }
         for each in (own, other)
     ]
     repeated = set()
@@ -55,14 +70,14 @@ def _running(own: Sequence[TextLine], other: Sequence[TextLine], likeness: float
         for line in each
         if line not in edge
     }
-    return {
-        line
-        for line, text in edges[0].items()
-        if all(
-            process.extractOne(text, texts, scorer=fuzz.ratio, score_cutoff=likeness)
-            for texts in (repeated, set(edges[1].values()))
-        )
-    }
+    running: dict[TextLine, TextLine | None] = {}
+    for line, text in edges[0].items():
+        its = process.extractOne(text, edges[1], scorer=fuzz.ratio, score_cutoff=_ALIKE)
+        # A line of the original that is only like a header is text, unless it may be misread.
+        may_differ = bool(line.strip) or not is_original
+        if its and (text in repeated or (may_differ and its[0] in repeated)):
+            running[line] = None if its[0] == text else its[2]
+    return running
 
 
 def _repeated_headings(lines: Sequence[TextLine]) -> set[TextLine]:
@@ -88,8 +103,3 @@ def _repeated_headings(lines: Sequence[TextLine]) -> set[TextLine]:
 def _recur(lines: list[TextLine]) -> bool:
     ordered = sorted(lines, key=lambda line: line.box[1])
     return any(a.page != b.page and b.box[1] - a.box[1] < _SAME_PLACE for a, b in pairwise(ordered))
-
-
-def _unnumbered(line: TextLine, pages: int) -> str:
-    """Without its own page's number and the count of pages."""
-    return re.sub(rf"(?<!\d)(?<!\d[.,])({line.page + 1}|{pages})(?![.,]?\d)", "#", line.text)

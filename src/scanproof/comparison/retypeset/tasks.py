@@ -1,6 +1,6 @@
 """The work that is sent to the pool. Each task imports what it needs as it runs."""
 
-from scanproof.comparison.retypeset.text import PageText, TextLine
+from scanproof.comparison.retypeset.text import Answer, PageText, Pixels, Question
 from scanproof.documents.source import Page
 
 
@@ -22,13 +22,13 @@ def original_text(page: Page) -> PageText:
     return pages.original_text(page)
 
 
-def returned_text(page: Page, number: int) -> PageText:
+def returned_text(page: Page, number: int, drawings: list[Pixels]) -> PageText:
     from scanproof.comparison.retypeset import pages
 
-    return pages.returned_text(page, number)
+    return pages.returned_text(page, number, drawings)
 
 
-def read_again(page: Page, questions: dict[TextLine, list[str]]) -> dict[TextLine, list[float]]:
-    from scanproof.comparison.retypeset import pages
+def answers(questions: list[Question]) -> list[Answer]:
+    from scanproof.comparison.retypeset.second_reading import answer
 
-    return pages.read_again(page, questions)
+    return list(map(answer, questions))

@@ -1,9 +1,12 @@
 """A document's text as plain data, so that the parent need not import image libraries."""
 
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from scanproof.boxes import Fractions
+from scanproof.boxes import Fractions, around, clipped
+from scanproof.verdicts import Kind
 
 CLAUSE_NUMBER = re.compile(r"\(?(\d{1,3}(\.\d{1,2})*|[a-z])[.)]|\d{1,3}(\.\d{1,2})+")
 
@@ -15,22 +18,63 @@ class Letter(NamedTuple):
     begins_a_word: bool
     is_sure: bool = True
     tone: int = 0  # its darkest grey, if it is from a text layer
+    x: int = 0  # where it was read, in pixels of its line's strip
 
 
-class TextLine(NamedTuple):
+class Pixels(NamedTuple):
+    """A small grey picture at the working size: a logo, a drawn box, or a line that was read."""
+
+    rows: bytes
+    width: int
+
+
+@dataclass(frozen=True, eq=False)
+class TextLine:
     """Or the part of one that lies in one cell of a table."""
 
     page: int  # from 0
     box: Fractions
     letters: tuple[Letter, ...]
-    strip: tuple[int, ...] = ()  # where it was read, in pixels of the levelled page
+    strip: Pixels | None = None  # on a scan, to be read again
+    is_foreign: bool = False  # to the quick reader
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "".join(letter.text for letter in self.letters)
 
 
+class NotText(NamedTuple):
+    """Ink that says something besides the letters, or against them."""
+
+    kind: Kind
+    box: Fractions
+
+
 class PageText(NamedTuple):
     lines: list[TextLine]
-    is_read: bool  # from a scan's pixels, as opposed to a text layer
-    unexplained: list[Fractions]  # of a text layer: what the pixels show besides it, or against it
+    not_text: list[NotText]
+    drawings: list[tuple[Pixels, Fractions]]
+    to_scan: list[list[float]] | None = None  # a homography, if it was levelled and read
+
+    def as_scanned(self, box: Fractions) -> Fractions:
+        if not self.to_scan:
+            return box
+        corners = ((x, y) for x in box[::2] for y in box[1::2])
+        mapped = ([a * x + b * y + c for a, b, c in self.to_scan] for x, y in corners)
+        return clipped(around((x / w, y / w, x / w, y / w) for x, y, w in mapped))
+
+
+class Question(NamedTuple):
+    line: TextLine
+    span: range  # of its letters
+    expected: str
+
+
+class Answer(NamedTuple):
+    fits: dict[str, list[float]]  # each reader's log-likelihood of a few texts
+    spaced: str  # as the second reader has it
+
+
+def without_page_numbers(text: str, page: int, pages: int) -> str:
+    """With a sign for the number of its page, which counts from 0, and for the count of pages."""
+    return re.sub(rf"(?<!\d)(?<!\d[.,])({page + 1}|{pages})(?![.,]?\d)", "#", text)

@@ -1,0 +1,1 @@
+"""Training the quick reader on simulated lines."""
