@@ -61,6 +61,11 @@ def test_a_scan_of_the_same_words_matches_whichever_way_it_lies(compare, turns):
     assert compare(SENT, [np.rot90(first, turns), *rest]).verdict == "match"
 
 
+def test_a_minus_that_ends_a_line_on_a_scan_belongs_to_the_next_word(compare):
+    returned = typeset((*TEXTS, RENT.replace("1,250", "-<br/>1,250")), again=True)
+    assert changes(compare(SENT, scans(returned))) == [("1,250.00", "-1,250.00")]
+
+
 def test_a_scanned_original_is_read_too(compare):
     edited = typeset((*TEXTS, RENT.replace("4.5", "9.5")), again=True)
     original = captures.as_pdf(scans(SENT))

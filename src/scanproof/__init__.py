@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         Inspection,
         OddPages,
         PageResult,
+        Signature,
         Verification,
     )
     from scanproof.verdicts import Kind, Relation, Verdict
@@ -49,6 +50,7 @@ __all__ = [
     "PageResult",
     "Relation",
     "ScanproofError",
+    "Signature",
     "Verdict",
     "Verification",
     "altered_text_score",

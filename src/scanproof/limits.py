@@ -1,6 +1,9 @@
 """How much input is accepted. docs/inputs.md lists these for users."""
 
 MAX_FILE_BYTES = 2 * 1024**3
+# Of one zip or mail, with all that lies inside it. Together they may be as large as one file.
+MAX_MEMBERS, MAX_NESTING = 1_000, 3
+MAX_MAIL_BYTES = 200 * 1024**2  # a mail is read into memory
 MAX_PAGES = 5_000
 # A4 at 1200 dpi has 139 million, and Pillow itself refuses 179 million.
 MAX_IMAGE_PIXELS = 175_000_000

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
 from scanproof.boxes import Fractions
-from scanproof.verdicts import Kind, Relation, Verdict
+from scanproof.verdicts import Kind, Purpose, Relation, Verdict
 
 
 class _Result(BaseModel):
@@ -70,6 +70,31 @@ class IgnoredRegion(_Result):
         return box
 
 
+class Signature(_Result):
+    """A place to sign, initial or date. `page` and `box` are on the returned document."""
+
+    page: int
+    box: Fractions
+    label: str
+    signed: bool | None
+    """None if that could not be checked. It does not say whose hand it is."""
+    purpose: Purpose
+    party: str | None
+    original_page: int
+    original_box: Fractions
+
+
+class DigitalSignature(_Result):
+    file: str
+    field: str
+    signer: str | None
+    """As the certificate has it, which proves nothing unless it `is_trusted`."""
+    is_intact: bool | None
+    """None if it is of a kind that cannot be validated."""
+    later_changes: str | None
+    is_trusted: bool
+
+
 class DocumentResult(_Result):
     """What every check says of one document."""
 
@@ -84,6 +109,7 @@ class DocumentResult(_Result):
     skipped_pages: tuple[int, ...] = ()
     pages: tuple[PageResult, ...] = ()
     notes: tuple[str, ...] = ()
+    digital_signatures: tuple[DigitalSignature, ...] = ()
 
     @property
     def findings(self) -> list[Finding]:
@@ -96,6 +122,7 @@ class Comparison(DocumentResult):
     original: InputFile | None = None
     ignored: tuple[IgnoredRegion, ...] = ()
     missing_pages: tuple[int, ...] = ()
+    signatures: tuple[Signature, ...] = ()
 
 
 class Version(_Result):
@@ -115,6 +142,8 @@ class Verification(Comparison):
     versions: tuple[Version, ...] = ()
     """The closest ten of `version_count`."""
     version_count: int = 0
+    stack_pages: tuple[int, ...] = ()
+    """Its pages in the file, if that was split into documents."""
 
 
 class Evidence(_Result):

@@ -8,6 +8,7 @@ class Verdict(StrEnum):
     MATCH = "match"
     CHANGED = "changed"
     MARKED = "marked"
+    UNSIGNED = "unsigned"
     INCONCLUSIVE = "inconclusive"
     SUPERSEDED = "superseded"
     UNKNOWN = "unknown"
@@ -27,6 +28,8 @@ class Kind(StrEnum):
     OVERWRITTEN = "overwritten"
     MARK = "mark"
     FILLED = "filled"
+    IMPRINT = "imprint"
+    BROKEN_SIGNATURE = "broken-signature"
     EDITED_PIXELS = "edited-pixels"
     ALTERED_TEXT = "altered-text"
     COPY_MOVE = "copy-move"
@@ -41,11 +44,20 @@ class Kind(StrEnum):
     @property
     def verdict(self) -> Verdict:
         """The best that a page with such a finding can be."""
-        if self in (Kind.MARK, Kind.FILLED):
+        if self in (Kind.MARK, Kind.FILLED, Kind.IMPRINT):
             return Verdict.MARKED
-        if self in (Kind.REPLACED, Kind.REMOVED, Kind.ADDED, Kind.MOVED, Kind.OVERWRITTEN):
+        of_print = Kind.REPLACED, Kind.REMOVED, Kind.ADDED, Kind.MOVED, Kind.OVERWRITTEN
+        if self in (*of_print, Kind.BROKEN_SIGNATURE):
             return Verdict.CHANGED
         return Verdict.INCONCLUSIVE if self is Kind.UNCHECKED else Verdict.SUSPECT
+
+
+class Purpose(StrEnum):
+    """Of a place to sign."""
+
+    SIGNATURE = "signature"
+    INITIALS = "initials"
+    DATE = "date"
 
 
 class Relation(StrEnum):
@@ -62,6 +74,7 @@ _EXIT_CODES_WORST_FIRST = {
     Verdict.ERROR: 2,
     Verdict.CHANGED: 1,
     Verdict.SUPERSEDED: 1,
+    Verdict.UNSIGNED: 1,
     Verdict.SUSPECT: 1,
     Verdict.INCONCLUSIVE: 3,
     Verdict.UNKNOWN: 3,

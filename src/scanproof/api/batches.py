@@ -3,13 +3,13 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, TypeAlias, TypeVar, cast
 
 from scanproof.cluster import workers_at
 from scanproof.documents import tasks
-from scanproof.documents.formats import documents_in
+from scanproof.documents.formats import container_of, documents_in
 from scanproof.documents.source import Document, Input, Source, as_source
 from scanproof.errors import ScanproofError, UnreadableError, blaming
 from scanproof.report import Checked, check_report_path, write_report
@@ -23,6 +23,8 @@ Scan: TypeAlias = "Input | list[Input]"  # a list holds the pages of one documen
 FilePath: TypeAlias = str | os.PathLike[str]
 Job = Callable[[list[Document], Callable[[int], None]], tuple[R, Document | None]]
 """Takes a document's files and what to call when a page is done. Also returns the original."""
+CuttingJob = Callable[[list[Document], Callable[[int], None]], list[Checked]]
+"""One that may cut its files up, and give several results."""
 
 
 class Pool:
@@ -48,9 +50,12 @@ class Pool:
         progress: Progress | None = None,
         *,
         strict: bool = False,
+        trust: Iterable[FilePath] = (),
     ) -> Iterator["Batch"]:
+        roots = [trust] if isinstance(trust, str | os.PathLike) else trust
+        trusted, shown = [Path(root).absolute() for root in roots], progress or unwatched
         with self._workers.scratch_folder() as scratch:
-            yield Batch(self._workers, scratch, password, report, progress or unwatched, strict)
+            yield Batch(self._workers, scratch, password, report, shown, strict, trusted=trusted)
 
     def first_locked(self, paths: Sequence[str]) -> str | None:
         """The first of the files that needs a password."""
@@ -81,51 +86,100 @@ class Batch:
     progress: Progress = unwatched
     strict: bool = False  # a file that cannot be read raises, and does not give the verdict `error`
     kept: list[Checked] | None = None  # gets what a report would be made from
+    trusted: Sequence[Path] = ()  # certificates, as roots for digital signatures
 
     @property
     def is_shown(self) -> bool:
         return self.report is not None or self.kept is not None
 
-    def sources(self, scan: Scan) -> list[Source]:
-        """The files of one document."""
-        parts = scan if isinstance(scan, list) else [scan]
-        if not parts:
-            raise UnreadableError("the list of scanned pages is empty", "Give at least one.")
-        return [as_source(part, self.scratch, self.password) for part in parts]
+    def documents(self, scans: Iterable[Scan]) -> Iterator[list[Source]]:
+        """The files of each. A zip or a mail gives a document for each one that it holds."""
+        for scan in scans:
+            if not (parts := scan if isinstance(scan, list) else [scan]):
+                raise UnreadableError("the list of scanned pages is empty", "Give at least one.")
+            sources = [own for part in parts for own in self._unpacked(part)]
+            yield from [sources] if isinstance(scan, list) else ([own] for own in sources)
+
+    def one_file(self, given: Input) -> Source:
+        return self._only(self._unpacked(given))
 
     def run(
         self, scans: Iterable[Scan], job: Job[R], kind: type[R], also_read: Sequence[Source] = ()
     ) -> Iterator[R]:
-        groups = [self.sources(scan) for scan in scans]
+        def one(parts: list[Document], done: Callable[[int], None]) -> list[Checked]:
+            result, original = job(parts, done)
+            return [Checked(result, parts, original)]
+
+        return self.reported(self.checked(scans, one, kind, also_read), kind)
+
+    def checked(
+        self,
+        scans: Iterable[Scan],
+        job: CuttingJob,
+        kind: type[DocumentResult],
+        also_read: Sequence[Source] = (),
+        *,
+        is_split: bool = False,
+    ) -> Iterator[Checked]:
+        groups = list(self.documents(scans))
+        if self.strict:
+            self._only([group[0] for group in groups])
+        if self.trusted:
+            self.workers.submit(tasks.check_roots, self.trusted).result()
         if self.report is not None:
             inputs = [*also_read, *(source for group in groups for source in group)]
-            is_one = issubclass(kind, Comparison) and len(groups) == 1
+            is_one = issubclass(kind, Comparison) and len(groups) == 1 and not is_split
             check_report_path(Path(self.report), inputs, self.workers, is_one_comparison=is_one)
-        finished = [] if self.kept is None else self.kept
         # Several documents at once, or a batch of single pages would use one core.
         for group, running in in_turn(lambda g: self._one(job, g), groups, self.workers.jobs + 1):
             try:
-                result, parts, original = running.result()
+                yield from running.result()
             except ScanproofError as error:
                 if self.strict:
                     raise
-                result = kind(file=group[0].name, verdict=Verdict.ERROR, error=str(error))
-                parts, original = [], None
+                failed = kind(file=group[0].name, verdict=Verdict.ERROR, error=str(error))
+                yield Checked(failed, [], None)
+
+    def reported(self, checked: Iterable[Checked], kind: type[R]) -> Iterator[R]:
+        """The report is written after the last."""
+        finished = [] if self.kept is None else self.kept
+        for each in checked:
             if self.is_shown:
-                finished.append(Checked(result, parts, original))
-            yield result
+                finished.append(each)
+            assert isinstance(each.result, kind)
+            yield each.result
         if self.report is not None:
             write_report(Path(self.report), finished, self.workers)
 
-    def _one(self, job: Job[R], group: list[Source]) -> tuple[R, list[Document], Document | None]:
+    def _unpacked(self, given: Input) -> list[Source]:
+        source = as_source(given, self.scratch, self.password)
+        if not container_of(source.path):
+            return [source]
+        try:
+            with blaming(source.name):
+                return self.workers.submit(tasks.unpacked, source, self.scratch).result()
+        except UnreadableError as error:
+            return [replace(source, fault=error)]
+
+    def _only(self, sources: list[Source]) -> Source:
+        if len(sources) > 1:
+            cause = f"one document is needed, and {sources[0].name} is the first of {len(sources)}"
+            raise UnreadableError(cause, "Give one of them, or check them as a batch.")
+        return sources[0]
+
+    def _one(
+        self,
+        job: CuttingJob,
+        group: list[Source],
+    ) -> list[Checked]:
         opening = [self.workers.submit(tasks.open_document, s, self.scratch) for s in group]
         done: set[int] = set()
 
         def on_page_done(index: int) -> None:
             done.add(index)
-            self.progress(group[0].name, len(done), sum(part.page_count for part in parts))
+            total = max(len(done), sum(part.page_count for part in parts))
+            self.progress(group[0].name, len(done), total)
 
         with blaming(group[0].name):
             parts = [future.result() for future in opening]
-            result, original = job(parts, on_page_done)
-        return result, parts, original
+            return job(parts, on_page_done)

@@ -39,11 +39,19 @@ class Checker(Pool):
         pages: Collection[int] | None = None,
         ignore: Sequence[IgnoredRegion] = (),
         password: str | None = None,
+        require_signatures: bool = False,
+        trust: Iterable[FilePath] = (),
         report: FilePath | None = None,
     ) -> Comparison:
         """As the function `compare`."""
-        with self._batch(password, report, strict=True) as batch:
-            (result,) = comparisons(batch, original, [scan], Selection(pages, ignore))
+        with self._batch(password, report, strict=True, trust=trust) as batch:
+            (result,) = comparisons(
+                batch,
+                original,
+                [scan],
+                Selection(pages, ignore),
+                require_signatures=require_signatures,
+            )
         return result
 
     def compare_each(
@@ -54,6 +62,8 @@ class Checker(Pool):
         pages: Collection[int] | None = None,
         ignore: Sequence[IgnoredRegion] = (),
         password: str | None = None,
+        require_signatures: bool = False,
+        trust: Iterable[FilePath] = (),
         report: FilePath | None = None,
         progress: Progress | None = None,
     ) -> Iterator[Comparison]:
@@ -61,8 +71,14 @@ class Checker(Pool):
 
         A file that cannot be read gives the verdict `error`, and the others go on.
         """
-        with self._batch(password, report, progress) as batch:
-            yield from comparisons(batch, original, folders_listed(scans), Selection(pages, ignore))
+        with self._batch(password, report, progress, trust=trust) as batch:
+            yield from comparisons(
+                batch,
+                original,
+                folders_listed(scans),
+                Selection(pages, ignore),
+                require_signatures=require_signatures,
+            )
 
     def inspect(
         self,
@@ -70,12 +86,13 @@ class Checker(Pool):
         *,
         pages: Collection[int] | None = None,
         password: str | None = None,
+        trust: Iterable[FilePath] = (),
         report: FilePath | None = None,
         masks: FilePath | None = None,
         model: FilePath | None = None,
     ) -> Inspection:
         """As the function `inspect`."""
-        with self._batch(password, report, strict=True) as batch:
+        with self._batch(password, report, strict=True, trust=trust) as batch:
             (result,) = inspections(batch, [document], pages, None, masks, model)
         return result
 
@@ -85,6 +102,7 @@ class Checker(Pool):
         *,
         pages: Collection[int] | None = None,
         password: str | None = None,
+        trust: Iterable[FilePath] = (),
         report: FilePath | None = None,
         csv: FilePath | None = None,
         masks: FilePath | None = None,
@@ -92,7 +110,7 @@ class Checker(Pool):
         progress: Progress | None = None,
     ) -> Iterator[Inspection]:
         """One result for each, in order. `report` and `csv` have the most suspect first."""
-        with self._batch(password, report, progress) as batch:
+        with self._batch(password, report, progress, trust=trust) as batch:
             yield from inspections(batch, folders_listed(documents), pages, csv, masks, model)
 
     def odd_pages(

@@ -41,7 +41,7 @@ def search(
 def _each_once(batch: Batch, documents: Iterable[Scan]) -> Iterator[list[Source]]:
     """A file that is named twice, or through a link, is no copy that could be deleted."""
     seen = set()
-    for sources in map(batch.sources, documents):
+    for sources in batch.documents(documents):
         if (paths := tuple(os.path.realpath(source.path) for source in sources)) not in seen:
             seen.add(paths)
             yield sources

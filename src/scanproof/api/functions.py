@@ -2,7 +2,7 @@
 
 import math
 import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from scanproof.api.batches import FilePath, Scan
@@ -26,6 +26,8 @@ def compare(
     pages: Collection[int] | None = None,
     ignore: Sequence[IgnoredRegion] = (),
     password: str | None = None,
+    require_signatures: bool = False,
+    trust: Iterable[FilePath] = (),
     report: FilePath | None = None,
     jobs: int | None = None,
 ) -> Comparison:
@@ -39,7 +41,14 @@ def compare(
     """
     with Checker(jobs=jobs) as checker:
         return checker.compare(
-            original, scan, pages=pages, ignore=ignore, password=password, report=report
+            original,
+            scan,
+            pages=pages,
+            ignore=ignore,
+            password=password,
+            require_signatures=require_signatures,
+            trust=trust,
+            report=report,
         )
 
 
@@ -48,6 +57,7 @@ def inspect(
     *,
     pages: Collection[int] | None = None,
     password: str | None = None,
+    trust: Iterable[FilePath] = (),
     report: FilePath | None = None,
     masks: FilePath | None = None,
     model: FilePath | None = None,
@@ -61,7 +71,13 @@ def inspect(
     """
     with Checker(jobs=jobs) as checker:
         return checker.inspect(
-            document, pages=pages, password=password, report=report, masks=masks, model=model
+            document,
+            pages=pages,
+            password=password,
+            trust=trust,
+            report=report,
+            masks=masks,
+            model=model,
         )
 
 

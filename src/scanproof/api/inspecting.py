@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from scanproof.api.batches import Batch, FilePath, Scan
+from scanproof.api.digital_signatures import with_digital_signatures
 from scanproof.api.undrawn import with_undrawn
 from scanproof.documents.selection import Selection
 from scanproof.documents.source import Document
@@ -23,7 +24,8 @@ def inspections(
     model: FilePath | None,
 ) -> Iterator[Inspection]:
     def job(parts: list[Document], on_page_done: Callable[[int], None]) -> tuple[Inspection, None]:
-        return inspect_document(batch.workers, parts, settings, on_page_done), None
+        result = inspect_document(batch.workers, parts, settings, on_page_done)
+        return with_digital_signatures(result, parts, batch.workers, batch.trusted), None
 
     if csv is not None:
         check_table_path(Path(csv))

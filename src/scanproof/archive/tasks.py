@@ -14,6 +14,13 @@ def index_pages(source: Source, indices: Sequence[int]) -> list[PageIndex]:
     return indexing.index_pages(source, indices)
 
 
+def is_blank(page: Page) -> bool:
+    from scanproof.documents import reading
+    from scanproof.layout import blankness, sizing
+
+    return blankness.is_blank(sizing.sheet_sized(reading.render(page)))
+
+
 @stays_local
 def candidates(folder: Path, page: Page) -> list[Candidate]:
     from scanproof.archive import lookup

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from scanproof.archive import database, tables, tasks
+from scanproof.archive import database, stacks, tables, tasks
 from scanproof.archive.entries import Candidate
 from scanproof.archive.store import Store
 from scanproof.boxes import area, grown, overlap
@@ -16,7 +16,8 @@ from scanproof.documents.source import Document
 from scanproof.errors import ArchiveError, PasswordError, WorkerError
 from scanproof.results import Archived, Comparison, Finding, PageResult, Verification, Version
 from scanproof.verdicts import Verdict
-from scanproof.workers import Workers
+from scanproof.wording import page_list
+from scanproof.workers import Workers, in_turn
 
 _MOST_COMPARED = 4
 _NEAR = 0.5  # of the best document's score; pages from one template have this much
@@ -73,6 +74,36 @@ def _own_changes(findings: Sequence[Finding], rivals: Sequence[Finding]) -> int:
     return len({*areas[: len(own)]} - {*areas[len(own) :]})
 
 
+def verify_stack(
+    store: Store,
+    workers: Workers,
+    parts: Sequence[Document],
+    selection: Selection,
+    on_page_done: Callable[[int], None],
+) -> list[tuple[Verification, Document | None]]:
+    """A result for each document in it."""
+
+    def verified(indices: list[int]) -> tuple[Verification, Document | None]:
+        own = Selection([index + 1 for index in indices], selection.ignored, True)
+        looked_up = {n: found[n] for n in indices if n in found}
+        result, original = _verified(store, workers, parts, own, on_page_done, looked_up, [])
+        notes = (f"This is {page_list(n + 1 for n in indices)} of the stack.", *result.notes)
+        return result.model_copy(
+            update={"notes": notes, "stack_pages": tuple(own.pages or ())} | left_out
+        ), original
+
+    found, _ = _looked_up(store, workers, parts, selection)
+    chosen = selection.chosen(parts)
+    left_out = {name: heading(parts, chosen)[name] for name in ("partial", "skipped_pages")}
+    left_out["partial"] |= bool(selection.ignored)
+    asking = {
+        n: workers.submit(tasks.is_blank, page) for n, page in chosen.items() if not found.get(n)
+    }
+    blank = {n for n, answer in asking.items() if not answer.exception() and answer.result()}
+    documents = stacks.documents_in({n: found.get(n, []) for n in chosen}, blank)
+    return [running.result() for _, running in in_turn(verified, documents, workers.jobs + 1)]
+
+
 def verify_document(
     store: Store,
     workers: Workers,
@@ -82,6 +113,23 @@ def verify_document(
 ) -> tuple[Verification, Document | None]:
     """The result, and the original that it names."""
     found, failures = _looked_up(store, workers, parts, selection)
+    result, original = _verified(store, workers, parts, selection, on_page_done, found, failures)
+    known = {index: own for index, own in found.items() if own}
+    if result.verdict is Verdict.CHANGED and (count := len(stacks.documents_in(known, ()))) > 1:
+        note = f"This looks like a stack of {count} documents. To check each, use --split."
+        result = result.model_copy(update={"notes": (*result.notes, note)})
+    return result, original
+
+
+def _verified(
+    store: Store,
+    workers: Workers,
+    parts: Sequence[Document],
+    selection: Selection,
+    on_page_done: Callable[[int], None],
+    found: Found,
+    failures: list[WorkerError],
+) -> tuple[Verification, Document | None]:
     ranked = _ranked(store, found, parts)
     trials: list[_Trial] = []
     locked: list[str] = []
@@ -113,7 +161,11 @@ def verify_document(
         if failures and not closest:
             raise failures[0]
         caveats = _not_searched(store)
-    verified = _known(closest, trials, ranked, found) if closest else _unknown(parts, list(found))
+    verified = (
+        _known(closest, trials, ranked, found)
+        if closest
+        else _unknown(parts, list(found or selection.chosen(parts)))
+    )
     verified = verified.model_copy(update={"notes": (*verified.notes, *caveats)})
     return verified, closest.original if closest else None
 

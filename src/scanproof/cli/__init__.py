@@ -18,6 +18,7 @@ from scanproof.cli import (
     inspect,
     serve,
     train,
+    watch,
 )
 from scanproof.errors import ScanproofError
 
@@ -25,6 +26,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(compare.compare)
 app.command()(archive.add)
 app.command()(archive.verify)
+app.command()(watch.watch)
 app.add_typer(archive.app, name="archive")
 app.command()(inspect.inspect)
 app.command()(duplicates.duplicates)

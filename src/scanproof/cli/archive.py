@@ -64,6 +64,9 @@ def verify(
     one_document: options.OneDocument = False,
     pages: options.Pages = None,
     ignore: options.Ignore = None,
+    split: options.Split = False,
+    require_signatures: options.RequireSignatures = False,
+    trust: options.Trust = None,
     password: options.Password = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -71,7 +74,8 @@ def verify(
 ) -> None:
     """Find a scan's original in the archive, and show how they differ.
 
-    Exits with 0 for match, 1 changed or superseded, 2 error, 3 inconclusive or unknown, 4 marked.
+    Exits with 0 for match, 1 changed, superseded or unsigned, 2 error, 3 inconclusive or unknown,
+    and 4 marked.
     """
     chosen, regions = choices.page_numbers(pages), [choices.region(text) for text in ignore or ()]
     with _opened(folder, jobs, cluster) as archive:
@@ -81,6 +85,9 @@ def verify(
                 console.documents(files, one_document),
                 pages=chosen,
                 ignore=regions,
+                split=split,
+                require_signatures=require_signatures,
+                trust=trust or (),
                 report=report,
                 **work,
             )

@@ -17,6 +17,8 @@ def compare(
     one_document: options.OneDocument = False,
     pages: options.Pages = None,
     ignore: options.Ignore = None,
+    require_signatures: options.RequireSignatures = False,
+    trust: options.Trust = None,
     password: options.Password = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -24,7 +26,7 @@ def compare(
 ) -> None:
     """Show every character in which a scan differs from its original.
 
-    Exits with 0 for match, 1 changed, 2 error, 3 inconclusive and 4 marked.
+    Exits with 0 for match, 1 changed or unsigned, 2 error, 3 inconclusive and 4 marked.
     """
     from scanproof.cluster import workers_at
     from scanproof.comparison import tasks
@@ -44,6 +46,8 @@ def compare(
                 console.documents(files, one_document),
                 pages=chosen,
                 ignore=regions,
+                require_signatures=require_signatures,
+                trust=trust or (),
                 report=report,
                 **work,
             )

@@ -22,6 +22,7 @@ def inspect(
     ] = None,
     one_document: options.OneDocument = False,
     pages: options.Pages = None,
+    trust: options.Trust = None,
     password: options.Password = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -46,6 +47,7 @@ def inspect(
             csv=csv,
             masks=masks,
             model=model,
+            trust=trust or (),
             **work,
         )
         ordered = results if as_json else sorted(results, key=urgency)

@@ -21,6 +21,14 @@ Ignore = Annotated[
         help="A region of the original that may differ, in fractions of the page. Repeatable.",
     ),
 ]
+RequireSignatures = Annotated[
+    bool, typer.Option("--require-signatures", help="An empty place to sign makes it `unsigned`.")
+]
+Split = Annotated[bool, typer.Option("--split", help="Each scan is a stack of documents.")]
+Trust = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="A root certificate for digital signatures. Repeatable."),
+]
 Password = Annotated[
     str | None, typer.Option(envvar="SCANPROOF_PASSWORD", help="For encrypted PDFs.")
 ]

@@ -23,6 +23,9 @@ def serve(
         typer.Option(metavar="DIR", help="For past checks; by default in your user data folder."),
     ] = None,
     archive: options.ArchiveFolder = None,
+    watch: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Verify each file that arrives there.")
+    ] = None,
     token: Annotated[
         str | None, typer.Option(envvar="SCANPROOF_TOKEN", help="What clients must give.")
     ] = None,
@@ -56,7 +59,12 @@ def serve(
     folder = data or platformdirs.user_data_path("scanproof", appauthor=False) / "checks"
     with listening, Workers(jobs) as workers:
         app = make_app(
-            folder, workers, archive=archive, token=token, names=[host, *(allow_host or ())]
+            folder,
+            workers,
+            archive=archive,
+            watch=watch,
+            token=token,
+            names=[host, *(allow_host or ())],
         )
         print(
             f"scanproof is at {address} and keeps its checks in {folder}. Ctrl-C stops it.",

@@ -1,33 +1,45 @@
 """A whole returned document against its original."""
 
 from array import array
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
-from functools import partial
+from typing import NamedTuple
 
 from scanproof.boxes import WHOLE_PAGE
+from scanproof.comparison import tasks
 from scanproof.comparison.cross_page_moves import settled
-from scanproof.comparison.outcomes import MESH_SIDE
+from scanproof.comparison.extra_pages import with_covers_and_certificates
+from scanproof.comparison.outcomes import MESH_SIDE, SeenPlace
 from scanproof.comparison.pairing import Hints, Pairer, Pairing
 from scanproof.comparison.retypeset import route
+from scanproof.comparison.signing.outcome import signature_at, together
 from scanproof.comparison.undrawn import with_extras
+from scanproof.comparison.wording import EXTRA_PAGE
 from scanproof.documents.extras_reading import ExtrasReading
 from scanproof.documents.selection import Selection, described, heading
-from scanproof.documents.source import Document
+from scanproof.documents.source import Document, Page
 from scanproof.errors import ScanproofError
 from scanproof.results import (
     Comparison,
     Finding,
     OriginalPage,
     PageResult,
+    Signature,
 )
 from scanproof.verdicts import Kind, Verdict, worst
 from scanproof.wording import page_list
 from scanproof.workers import Workers
 
-_EXTRA = "This page is not in the original, or is there a second time"
 _NEARLY_BLANK = "This page has a few characters in its margin, and the original has no such page."
 _TOO_POOR = "Too blurred, dark or small to tell which page this is. Scan it again at 300 dpi."
+
+
+class _Compared(NamedTuple):
+    pages: tuple[PageResult, ...]
+    signatures: list[Signature]
+    unseen: list[int]  # the printed pages of the original that none of them shows
+    notes: list[str]
 
 
 def compare_documents(
@@ -40,23 +52,24 @@ def compare_documents(
 ) -> Comparison:
     """`parts` are the files that make up the returned document, in order."""
     chosen, count = selection.chosen(parts), sum(part.page_count for part in parts)
+    is_whole = len(chosen) == count or selection.is_one_of_a_stack
     _check_regions(selection, original)
-    unseen: list[int] = []
     if [part.sha256 for part in parts] == [original.sha256]:
-        ordered = _own_pages(original, chosen, on_page_done)
-        remarks = ["The file is the original itself, byte for byte."]
+        found = _own_pages(workers, original, chosen, on_page_done)
+        ordered, remarks = found.pages, found.notes
     else:
-        extras = ExtrasReading(workers, chosen)
+        drawn = [sheet for part in parts for sheet in part.sheets or part.pages]
+        extras = ExtrasReading(workers, {index: drawn[index] for index in chosen})
         pairer = Pairer(
             workers, original.pages, chosen, count, selection.ignored_on, on_page_done, hints
         )
-        may_be_worded = len(chosen) == count and not selection.ignored
-        ordered, unseen, routes = _by_the_better_route(original, pairer, may_be_worded)
+        found = _by_the_better_route(original, pairer, is_whole and not selection.ignored)
+        ordered = with_covers_and_certificates(workers, chosen, found.pages)
         ordered, remarks = with_extras(
-            workers, original, extras.result(), ordered, unseen, selection
+            workers, original, extras.result(), ordered, found.unseen, selection
         )
-        remarks += routes
-    is_whole = len(chosen) == count
+        remarks += found.notes
+    unseen = found.unseen
     missing = tuple(index + 1 for index in unseen) if is_whole else ()
     notes = _page_notes(ordered, [] if is_whole else [index + 1 for index in unseen])
     verdicts = [page.verdict for page in ordered]
@@ -65,7 +78,9 @@ def compare_documents(
     elif set(verdicts) == {Verdict.BLANK}:
         verdicts.append(Verdict.INCONCLUSIVE)
         notes.append("There was no print to compare.")
-    fields = heading(parts, chosen, [*original.notes, *notes, *remarks])
+    fields = heading(
+        parts, range(count) if is_whole else chosen, [*original.notes, *notes, *remarks]
+    )
     fields["partial"] |= bool(selection.ignored)
     return Comparison(
         **fields,
@@ -74,26 +89,28 @@ def compare_documents(
         ignored=tuple(selection.ignored),
         missing_pages=missing,
         pages=ordered,
+        signatures=together(found.signatures),
     )
 
 
-def _by_the_better_route(
-    original: Document, pairer: Pairer, may_be_worded: bool
-) -> tuple[tuple[PageResult, ...], list[int], list[str]]:
-    """The pages, the printed pages of the original that none shows, and a note on the route."""
+def _by_the_better_route(original: Document, pairer: Pairer, may_be_worded: bool) -> _Compared:
     workers, sides = pairer.workers, (original.pages, list(pairer.scans.values()))
     may_be_worded &= route.is_within_limits(*sides)
-    by_wording = partial(route.by_wording, workers, *sides, pairer.on_page_done)
+
+    def by_wording(why: str) -> _Compared | None:
+        worded = route.by_wording(workers, original.pages, pairer.scans, pairer.on_page_done)
+        return worded and _Compared(*worded, [], [f"{why}, and so was {route.NOT_COMPARED}"])
+
     if not pairer.try_in_order() and may_be_worded:
         is_typeset_again = original.lacks_fonts or route.has_other_line_breaks(workers, *sides)
-        if is_typeset_again and (worded := by_wording()):
-            return worded, [], [f"The document was typeset again, and so was {route.NOT_COMPARED}"]
-    pages, unseen = _compared_pages(original, pairer.scans, pairer.pair())
-    if may_be_worded and route.has_new_clause_numbers(pages):
-        worded = by_wording()
-        if worded and worst(page.verdict for page in worded) is Verdict.CHANGED:
-            return worded, [], [f"Its clauses were renumbered, and so it was {route.NOT_COMPARED}"]
-    return pages, unseen, []
+        if is_typeset_again and (worded := by_wording("The document was typeset again")):
+            return worded
+    found = _compared_pages(original, pairer.scans, pairer.pair())
+    if may_be_worded and route.has_new_clause_numbers(found.pages):
+        worded = by_wording("The document has new clause numbers")
+        if worded and worst(page.verdict for page in worded.pages) is Verdict.CHANGED:
+            return worded
+    return found
 
 
 def _check_regions(selection: Selection, original: Document) -> None:
@@ -103,29 +120,41 @@ def _check_regions(selection: Selection, original: Document) -> None:
 
 
 def _own_pages(
-    original: Document, chosen: Collection[int], on_page_done: Callable[[int], None]
-) -> tuple[PageResult, ...]:
-    """The same bytes show the same in every viewer, so nothing needs to be drawn."""
+    workers: Workers,
+    original: Document,
+    chosen: dict[int, Page],
+    on_page_done: Callable[[int], None],
+) -> _Compared:
+    """The same bytes show the same in every viewer, so nothing needs to be compared."""
     steps = [step / (MESH_SIDE - 1) for step in range(MESH_SIDE)]
     mesh = array("f", (edge for y in steps for x in steps for edge in (x, y))).tobytes()
-    pages = []
-    for index in chosen:
+    searches = {index: workers.submit(tasks.places, page) for index, page in chosen.items()}
+    pages, signatures = [], []
+    for index, search in searches.items():
         own = OriginalPage(file=original.source.name, page=index + 1)
         pages.append(PageResult(number=index + 1, verdict=Verdict.MATCH, original=own, mesh=mesh))
+        places = [] if search.exception() else search.result()
+        empty = (SeenPlace(index, place, place.box, False) for place in places if place.purpose)
+        signatures += [signature_at(index + 1, seen) for seen in empty]
         on_page_done(index)
-    return tuple(pages)
+    return _Compared(
+        tuple(pages), signatures, [], ["The file is the original itself, byte for byte."]
+    )
 
 
-def _compared_pages(
-    original: Document, chosen: Collection[int], pairing: Pairing
-) -> tuple[tuple[PageResult, ...], list[int]]:
-    """In order, and the printed pages of the original that none of them shows."""
+def _compared_pages(original: Document, chosen: Collection[int], pairing: Pairing) -> _Compared:
     taken = {index for index, _ in pairing.partners.values()}
     unseen = [o for o in pairing.printed_originals if o not in taken]
     results = _paired_pages(original, pairing)
     for index in (index for index in chosen if index not in results):
         results[index] = _unpaired_page(index, original, pairing, unseen)
-    return tuple(results[index] for index in sorted(results)), unseen
+    signatures = [
+        signature_at(scan + 1, seen)
+        for scan, (_, outcome) in sorted(pairing.partners.items())
+        for seen in outcome.places
+        if seen.place.purpose
+    ]
+    return _Compared(tuple(results[index] for index in sorted(results)), signatures, unseen, [])
 
 
 def _paired_pages(original: Document, pairing: Pairing) -> dict[int, PageResult]:
@@ -153,7 +182,7 @@ def _unpaired_page(
         return PageResult(number=index + 1, verdict=Verdict.INCONCLUSIVE, findings=(doubt,))
     if sketch and sketch.is_blank:
         return PageResult(number=index + 1, verdict=Verdict.BLANK)
-    kind, message, partner = Kind.ADDED, _EXTRA, None
+    kind, message, partner = Kind.ADDED, EXTRA_PAGE, None
     if failure or not (sketch and sketch.is_legible):
         kind, message = Kind.UNCHECKED, f"Not checked: {failure}" if failure else _TOO_POOR
         if unseen:
@@ -169,6 +198,10 @@ def _unpaired_page(
 def _page_notes(pages: Sequence[PageResult], left_out: list[int]) -> list[str]:
     notes = []
     order = [page.original.page for page in pages if page.original]
+    for number, times in Counter(p.original.page for p in pages if p.original and p.mesh).items():
+        if times > 1:
+            copies = page_list(p.number for p in pages if p.original and p.original.page == number)
+            notes.append(f"{copies.capitalize()} are counterparts of the original's page {number}.")
     if order != sorted(order):
         notes.append(f"The scan has the original's pages in another order: {page_list(order)}.")
     if blank := [page.number for page in pages if page.verdict is Verdict.BLANK]:

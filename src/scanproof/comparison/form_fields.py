@@ -6,6 +6,7 @@ from functools import cache
 import cv2
 
 from scanproof.comparison.quoting import Quoter
+from scanproof.comparison.wording import entered
 from scanproof.difference.differences import Difference
 from scanproof.difference.observation import Observation
 from scanproof.documents import pdf, reading
@@ -36,7 +37,7 @@ def with_fields(
         inside = [d for d in inside if not _is_an_unprinted_control(d, field, pair)]
         # More added to a value that the sender filled in changes that value.
         is_empty = field.value in _EMPTY
-        entries = [d for d in inside if is_empty and (field.is_tick_box or _only_adds(d, pair))]
+        entries = [d for d in inside if is_empty and (field.is_tick_box or only_adds(d, pair))]
         twin = next((own for own in filled if own.name == field.name), None)
         # E-signing services flatten fields into the page's text.
         value = twin.value if twin else words().text_in(area.grown(-_SLACK_PX)) if entries else ""
@@ -77,7 +78,7 @@ def _own_signatures(
             yield field
 
 
-def _only_adds(difference: Difference, pair: Overlay) -> bool:
+def only_adds(difference: Difference, pair: Overlay) -> bool:
     """An entry may touch the line that it is written on."""
     box = difference.box
     gains, loses = (
@@ -96,5 +97,4 @@ def _entry(field: FormField, parts: list[Difference], value: str | None) -> Diff
     box, score = Rect.around(part.box for part in parts), max(part.score for part in parts)
     if field.is_signature:
         return Difference(Kind.MARK, box, score, _SIGNATURE)
-    message = f"Field “{field.name}” was filled in" + (f": “{value}”" if value else "")
-    return Difference(Kind.FILLED, box, score, message, value=value)
+    return Difference(Kind.FILLED, box, score, entered(field.name, value), value=value)

@@ -12,6 +12,7 @@ from scanproof.comparison.outcomes import MESH_SIDE, Spot, Stray
 from scanproof.comparison.quoting import PlacedWord, Quoter
 from scanproof.comparison.reflow.flow import Flow
 from scanproof.comparison.reflow.resetting import Resetting
+from scanproof.comparison.signing.entries import Located
 from scanproof.comparison.wording import described, not_embedded, reworded
 from scanproof.difference.differences import Difference
 from scanproof.documents.pdf_content import Character
@@ -83,20 +84,34 @@ class Locator:
             message = reworded(said.old, said.new, said.after[0] if said.after else None)
         if difference.is_in_an_unlike_font:
             message = not_embedded(self._source(offset).font_at(self._page(offset).fractions(box)))
-        corners = difference.box.shifted(*self.pair.area[:2]).corners - 0.5
-        on_scan = self.pair.warp.to_scan(corners) + 0.5
-        scan = Rect(0, 0, self.scan_shape[1], self.scan_shape[0])
         return Spot(
             kind=difference.kind,
             score=round(difference.score, 3),
             message=message if said else described(difference.kind, quote, message),
-            box=_fractions([*on_scan.min(axis=0), *on_scan.max(axis=0)], scan),
+            box=self.on_the_scan(difference.box),
             original_box=_fractions(box, self._page(offset)),
             original_text=quote,
             value=value,
             clause=self._source(offset).clause_at(self._page(offset).fractions(box)),
             original_page=self.original.page.index + offset + 1 if offset else None,
         )
+
+    def on_the_scan(self, box: Rect) -> Fractions:
+        corners = self.pair.warp.to_scan(box.shifted(*self.pair.area[:2]).corners - 0.5) + 0.5
+        scan = Rect(0, 0, self.scan_shape[1], self.scan_shape[0])
+        return _fractions([*corners.min(axis=0), *corners.max(axis=0)], scan)
+
+    def places(self) -> Iterator[tuple[int, Located]]:
+        """To sign, by their page of the original. Each follows its label where text has flowed."""
+        flows = (self.resetting.own, *self.resetting.neighbours) if self.resetting else (None,)
+        for flow in flows:
+            offset = flow.page_offset if flow else 0
+            page, source = self._page(offset), self._source(offset)
+            for place in source.places:
+                label = page.part(place.label_box)
+                shifts = [w.shift for w in flow.words if w.box.overlaps(label)] if flow else []
+                if shift := next(filter(None, shifts), None if shifts or offset else (0, 0)):
+                    yield source.page.index, Located(place, page.part(place.box).shifted(*shift))
 
     def absent(self, word: Difference) -> Stray:
         home = _fractions(word.origin or word.box, self.pair.page)

@@ -9,6 +9,8 @@ import numpy as np
 from scanproof import limits
 from scanproof.boxes import Fractions, overlap
 from scanproof.comparison.clauses import Clauses
+from scanproof.comparison.outcomes import SigningPlace
+from scanproof.comparison.signing.places import places_on
 from scanproof.difference.tints import revealed
 from scanproof.documents import reading
 from scanproof.documents.pdf_content import Character
@@ -54,6 +56,10 @@ class Original(PageAnalysis):
             for offset in (-1, 1)
             if 0 <= self.page.index + offset < self.page_count
         }
+
+    @cached_property
+    def places(self) -> list[SigningPlace]:
+        return places_on(self.page, self.image)
 
     def clause_at(self, box: Fractions) -> str | None:
         return self._clauses.at(box) or self._clause_from_before

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from scanproof.boxes import Fractions
-from scanproof.verdicts import Kind
+from scanproof.verdicts import Kind, Purpose, Verdict
 
 MESH_SIDE = 33  # a mesh holds this many rows and columns of (x, y), as float32 fractions
 
@@ -33,6 +33,25 @@ class Stray:
 
 
 @dataclass(frozen=True)
+class SigningPlace:
+    """On a page of the original."""
+
+    box: Fractions
+    label: str
+    purpose: Purpose | None  # None for a signer's name, title and the like
+    label_box: Fractions
+    party: str | None
+
+
+@dataclass(frozen=True)
+class SeenPlace:
+    original_index: int
+    place: SigningPlace
+    box: Fractions  # on the scan
+    is_filled: bool | None
+
+
+@dataclass(frozen=True)
 class PageOutcome:
     """One scanned page against one page of the original."""
 
@@ -45,6 +64,11 @@ class PageOutcome:
     mesh: bytes | None = None
     has_flowed: bool = False
     thumbnail: bytes = b""  # of the original
+    places: tuple[SeenPlace, ...] = ()
+
+    @property
+    def is_for_signing(self) -> bool:
+        return any(own.place.purpose is Purpose.SIGNATURE for own in self.places)
 
     @property
     def change_count(self) -> int:
@@ -55,14 +79,13 @@ class PageOutcome:
 
     @property
     def lacks_nothing(self) -> bool:
-        gained = (Kind.MARK, Kind.FILLED, Kind.ADDED)
+        gained = (Kind.MARK, Kind.FILLED, Kind.IMPRINT, Kind.ADDED)
         return not self.absent and all(spot.kind in gained for spot in self.spots)
 
     @property
     def is_intact(self) -> bool:
         """Then no other page of the original can suit the scan better."""
-        harmless = (Kind.MARK, Kind.FILLED)
-        return not self.absent and all(spot.kind in harmless for spot in self.spots)
+        return not self.absent and all(spot.kind.verdict is Verdict.MARKED for spot in self.spots)
 
 
 @dataclass(frozen=True)

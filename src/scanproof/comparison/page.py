@@ -8,14 +8,16 @@ import numpy as np
 from scanproof.boxes import Fractions, area
 from scanproof.comparison import overlays
 from scanproof.comparison.form_fields import with_fields
+from scanproof.comparison.imprints import with_imprints
 from scanproof.comparison.locating import Locator
 from scanproof.comparison.original import Original
-from scanproof.comparison.outcomes import PageOutcome
+from scanproof.comparison.outcomes import PageOutcome, SeenPlace
 from scanproof.comparison.quoting import Quoter
 from scanproof.comparison.reflow.flow import Flow
 from scanproof.comparison.reflow.misplacement import has_misplaced_print
 from scanproof.comparison.reflow.resetting import Resetting, set_again
 from scanproof.comparison.rewording import Reworder
+from scanproof.comparison.signing import entries
 from scanproof.comparison.sketches import thumbnail
 from scanproof.comparison.wording import JBIG2_NOTE
 from scanproof.difference import coverage, exact
@@ -62,9 +64,12 @@ def _outcome(
     original: Original, scan_page: Page, laid: overlays.Laid, ignored: Sequence[Fractions]
 ) -> PageOutcome:
     if laid.is_identical:
-        return PageOutcome(
-            1, 1, mesh=Locator(original, laid.pair, laid.scan_shape, None, ()).mesh()
+        index, mesh = (
+            original.page.index,
+            Locator(original, laid.pair, laid.scan_shape, None, ()).mesh(),
         )
+        empty = (SeenPlace(index, place, place.box, False) for place in original.places)
+        return PageOutcome(1, 1, mesh=mesh, places=tuple(empty))
     seen, resetting, differences = _followed(original, laid.pair)
     locator = Locator(original, laid.pair, laid.scan_shape, resetting, ignored)
     differences = coverage.with_unseen_tints(differences, laid.unseen_tints)
@@ -82,6 +87,10 @@ def _outcome(
     # Before neighbours are joined, so that an ignored change is not reported with the next.
     differences = [d for d in differences if not locator.is_ignored(d)]
     differences = consolidated(differences + (resetting.moved if resetting else []), seen)
+    places = list(locator.places())
+    located = [own for _, own in places]
+    differences = entries.with_entries(with_imprints(differences, seen, drawn), seen, located)
+    are_filled = entries.filled(differences, seen, located)
     if any(d.kind in PRINT for d in differences):
         words = locator.expected_words, list(drawn.words(drawn.characters))
         differences = Reworder(seen.pair, *words).reworded(differences)
@@ -99,6 +108,10 @@ def _outcome(
         mesh=locator.mesh(),
         has_flowed=has_flowed,
         thumbnail=thumbnail(original.image),
+        places=tuple(
+            SeenPlace(index, own.place, locator.on_the_scan(own.box), is_filled)
+            for (index, own), is_filled in zip(places, are_filled, strict=True)
+        ),
     )
 
 

@@ -22,6 +22,7 @@ _FEW_CANDIDATES = 3  # if a page only gained print, such as a fax header; twins 
 _FEW_CHANGES = 3  # a page
 _CLOSE_AGREEMENT = 0.6
 _RIVAL_VOTES = 0.75  # of the leader's: pages from one template
+_MOST_COUNTERPARTS = 60  # pairs of pages that are tried
 _SCANS_A_VOTE = 200
 
 
@@ -71,7 +72,21 @@ class Pairer:
             self._assign(intact_only=False)
         elif scans or originals:
             self._search(scans, originals)
+            self._add_counterparts()
         return self._result
+
+    def _add_counterparts(self) -> None:
+        """Each party may have signed a copy of its own of the page for signing."""
+        result = self._result
+        for_signing = {o for o, outcome in result.partners.values() if outcome.is_for_signing}
+        extra = [s for s in self._unpaired()[0] if s in result.scan_sketches]
+        pairs = [(s, o) for s in extra for o in for_signing if not result.scan_sketches[s].is_blank]
+        pairs = pairs[:_MOST_COUNTERPARTS]
+        self._compare({pair: _CLOSE_AGREEMENT for pair in pairs if pair not in self._outcomes})
+        found = [(own, *pair) for pair in pairs if (own := self._outcomes.get(pair))]
+        for outcome, scan, original in sorted(found, key=lambda entry: entry[0].likeness):
+            if outcome.likeness > _FOUND:
+                result.partners[scan] = original, outcome
 
     def _are_in_order(self, scans: list[int], originals: list[int]) -> bool:
         """Each was found on its own original, and none of those is like another."""

@@ -11,7 +11,7 @@ from scanproof.comparison.wording import shortened
 from scanproof.documents.pdf_content import Character
 from scanproof.documents.words import is_unspaced, joined
 from scanproof.pixels import Rect
-from scanproof.verdicts import Kind
+from scanproof.verdicts import Kind, Verdict
 
 _BESIDE_PX = 14  # about a letter
 
@@ -41,7 +41,7 @@ class Quoter:
 
     def quote(self, box: Rect, kind: Kind) -> str | None:
         """The words at a box; for an addition, the word that it touches."""
-        if kind in (Kind.MARK, Kind.FILLED):
+        if kind.verdict is Verdict.MARKED:
             return None
         found = self._at(box.grown(-2, 0) if kind is Kind.ADDED and box.width > 6 else box, 0.3)
         if not found and kind is Kind.ADDED:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from scanproof.boxes import Fractions
-from scanproof.comparison.outcomes import PageOutcome, Sketch
+from scanproof.comparison.outcomes import PageOutcome, SigningPlace, Sketch
 from scanproof.documents.source import Page
 
 
@@ -27,6 +27,12 @@ def compare_page(
     from scanproof.comparison import page
 
     return page.compare_page(original, scan, page_count, ignored, least_agreement)
+
+
+def places(original: Page) -> list[SigningPlace]:
+    from scanproof.comparison.signing.places import places_on
+
+    return places_on(original)
 
 
 def sketch(page: Page) -> Sketch:

@@ -6,6 +6,8 @@ JBIG2_NOTE = (
     "This page is compressed with JBIG2, and scanners that use it can swap look-alike digits. "
     "Check the differences on the paper itself."
 )
+EXTRA_PAGE = "This page is not in the original, or is there a second time"
+IMPRINT = "A machine's line in the margin: “{}”"
 _LONGEST_QUOTE = 120
 _PLAIN_AND_QUOTING = {
     Kind.REPLACED: ("Print differs from the original", "Print differs in “{}”"),
@@ -32,6 +34,10 @@ def reworded(old: str, new: str, after: str | None = None) -> str:
     if not old:
         return f"“{new}” was inserted" + (f" after “{after}”" if after else "")
     return f"“{old}” became “{new}”" if new else f"“{old}” was removed"
+
+
+def entered(label: str, value: str | None) -> str:
+    return f"Field “{label}” was filled in" + (f": “{value}”" if value else "")
 
 
 def shortened(text: str, longest: int = _LONGEST_QUOTE) -> str:

@@ -18,6 +18,8 @@ _CONTAINER_SUFFIXES = re.compile(r"\.(zip|7z|rar|tar|t?gz|bz2|xz|eml|msg|mbox|p7
 _CONTAINER = re.compile(
     rb"PK\x03\x04|7z\xbc\xaf|Rar!|\x1f\x8b|(Received|Return-Path|MIME-Version|Delivered-To):"
 )
+_MAIL = re.compile(rb"(\xef\xbb\xbf)?(From |[A-Za-z][\w-]*:)")
+_MAIL_HEADER = re.compile(rb"^(Received|Return-Path|MIME-Version|Delivered-To|From):", re.I | re.M)
 # Documents that cannot be read, and so must be named in an error.
 _UNREAD_SUFFIXES = re.compile(r"\.(doc|rtf|pages|o?xps|djvu?|gif|avif|jxl|p[bgnp]m)", re.I)
 _HEADER_BYTES = 1024  # viewers accept this much junk before a PDF's header
@@ -28,6 +30,33 @@ class Format(Enum):
     IMAGE = "image"
     JBIG2 = "JBIG2"
     OFFICE = "DOCX or ODT"
+
+
+class Container(Enum):
+    """Those that can be unpacked."""
+
+    ZIP = "zip"
+    MAIL = "mail"
+    OUTLOOK_MAIL = "Outlook mail"
+
+
+def container_of(path: Path) -> Container | None:
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            start = file.read(_HEADER_BYTES)
+        is_a_mail = _MAIL.match(start) and (
+            _MAIL_HEADER.search(start) or path.suffix.lower() == ".eml"
+        )
+        if is_a_mail:
+            return Container.MAIL
+        if start.startswith(b"PK\3\4") and not format_of(path) and is_a_container(path):
+            return Container.ZIP
+    except OSError:  # opening it as a document says why
+        return None
+    is_compound = start.startswith(b"\xd0\xcf\x11\xe0")
+    return Container.OUTLOOK_MAIL if is_compound and path.suffix.lower() in (".msg", "") else None
 
 
 def format_of(path: Path) -> Format | None:
@@ -58,8 +87,8 @@ def documents_in(folder: Path, leave_out: Path | None = None) -> tuple[list[Path
     files = list(_files_below(folder))
     if leave_out and not folder.resolve().is_relative_to(left_out := leave_out.resolve()):
         files = [path for path in files if not _real(path).is_relative_to(left_out)]
-    found = [path for path in files if _is_meant_as_document(path)]
-    return sorted(found, key=_natural_order), len(files) - len(found)
+    found = [path for path in files if is_meant_as_document(path)]
+    return sorted(found, key=natural_order), len(files) - len(found)
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
@@ -82,7 +111,7 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # `resolve` raises on a link to itself
 
 
-def _is_meant_as_document(path: Path) -> bool:
+def is_meant_as_document(path: Path) -> bool:
     if path.name.startswith(("._", "~$")):  # macOS's and Word's companions of a real file
         return False
     try:
@@ -92,7 +121,7 @@ def _is_meant_as_document(path: Path) -> bool:
             or _UNREAD_SUFFIXES.fullmatch(path.suffix)
             or path.is_dir()
             or not path.exists()  # a link to a folder on a drive that is not there, perhaps
-            or (path.is_file() and (format_of(path) or is_a_container(path)))
+            or (path.is_file() and (format_of(path) or is_a_container(path) or container_of(path)))
         )
     except OSError:
         return True
@@ -108,6 +137,6 @@ def _is_text_document(path: Path, start: bytes) -> bool:
         return bool(re.search(rb"Content_Types|_rels/|word/|opendocument", start))
 
 
-def _natural_order(path: Path) -> list[str | int]:
+def natural_order(path: Path | str) -> list[str | int]:
     parts = re.split(r"([0-9]+)", str(path).casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]

@@ -42,17 +42,15 @@ def opened_page(page: Page) -> Iterator[pdfium.PdfPage]:
         yield loaded
 
 
-def survey(source: Source, scratch: Path) -> tuple[Source, int, tuple[str, ...]]:
-    """The file to read, its number of pages, and remarks on it."""
+def survey(source: Source, scratch: Path) -> tuple[Source, int, bool]:
+    """The file to read, its number of pages, and whether it has a digital signature field."""
     # PDFium repairs a cut-off file without a word, which could drop a page or a later revision.
     if (whole := pdf_bytes.without_padding(source, scratch)) is None:
         raise _damaged(source)
     with opened(whole) as document:
         for index in range(min(len(document), limits.MAX_PAGES)):
             check_proportions(source, *document.get_page_size(index))
-        signed = raw.FPDF_GetSignatureCount(document) > 0
-        note = f"{source.name} has a digital signature field; signatures are not validated."
-        return whole, len(document), (note,) if signed else ()
+        return whole, len(document), raw.FPDF_GetSignatureCount(document) > 0
 
 
 def is_locked(source: Source) -> bool:

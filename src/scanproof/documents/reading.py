@@ -17,6 +17,9 @@ SHEET_PIXELS = round(8.5 * 11 * WORKING_DPI**2)  # a sheet of ordinary size, as 
 
 def open_document(source: Source, scratch: Path) -> Document:
     """Check the file and count its pages. A converted copy, if one is needed, goes in `scratch`."""
+    if source.fault:
+        raise source.fault
+    given, signed = source, None
     size, kind = _size_and_format(source)
     sha256 = sha256_of(source.path)
     notes: tuple[str, ...] = ()
@@ -35,12 +38,12 @@ def open_document(source: Source, scratch: Path) -> Document:
 
         count = images.page_count(source)
     else:
-        source, count, remarks = pdf.survey(source, scratch)
-        notes += remarks
+        source, count, is_signed = pdf.survey(source, scratch)
+        signed = given if is_signed else None
     if count > limits.MAX_PAGES:
         cause = f"{source.name} has more than {limits.MAX_PAGES} pages"
         raise LimitError(cause, "Split it into smaller files.")
-    return Document(source, sha256, size, count, notes, docx, lacks_fonts)
+    return Document(source, sha256, size, count, notes, docx, lacks_fonts, signed)
 
 
 def render(page: Page, *, pixels: int = SHEET_PIXELS, colour: bool = False) -> Picture:
@@ -129,8 +132,8 @@ def _size_and_format(source: Source) -> tuple[int, Format]:
     if not size:
         raise UnreadableError(f"{source.name} is empty", "Ask for the file again.")
     if kind is None and is_a_container(source.path):
-        cause = f"{source.name} is not a document, but a zip, a mail or the like that may hold some"
-        raise UnreadableError(cause, "Unpack it, or save its attachments, and give those.")
+        cause = f"{source.name} is not a document, but a packed file that may hold some"
+        raise UnreadableError(cause, "Unpack it, and give its files.")
     if kind is None:
         raise UnreadableError(
             f"{source.name} is not a document that scanproof reads",

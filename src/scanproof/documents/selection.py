@@ -16,6 +16,7 @@ class Selection:
 
     pages: Collection[int] | None = None  # of the scan, from 1
     ignored: Sequence[IgnoredRegion] = ()
+    is_one_of_a_stack: bool = False  # the other pages are other documents, and were not left out
 
     def ignored_on(self, original_index: int) -> list[Fractions]:
         return [region.box for region in self.ignored if region.page in (None, original_index + 1)]
@@ -36,7 +37,7 @@ def described(document: Document) -> InputFile:
         file=document.source.name,
         sha256=document.sha256,
         size=document.size,
-        pages=document.page_count,
+        pages=len(set(document.sheets)) or document.page_count,
     )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 from scanproof import limits
-from scanproof.errors import LimitError
+from scanproof.errors import LimitError, UnreadableError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -25,6 +25,7 @@ class Source:
     name: str  # as the user gave it
     path: Path
     password: str | None = field(default=None, repr=False)
+    fault: UnreadableError | None = None  # of a zip or a mail that could not be unpacked
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Document:
     notes: tuple[str, ...] = ()
     docx: Path | None = None  # the Word file that `source` was converted from
     lacks_fonts: bool = False  # it was converted with other fonts than it names
+    signed: Source | None = None  # the file as it came, if it has digital signatures
+    sheets: tuple[Page, ...] = ()  # for each page, if sheets were cut up into pages
 
     @property
     def pages(self) -> list[Page]:

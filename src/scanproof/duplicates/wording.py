@@ -17,10 +17,11 @@ _SAME = "No word differs."
 def with_wording(workers: Workers, pair: DuplicatePair, a: Member, b: Member) -> DuplicatePair:
     """As it was, if they are too long or their words cannot be read."""
     is_possible = route.is_within_limits(a.pages, b.pages)
-    if not (pages := is_possible and route.by_wording(workers, a.pages, b.pages, lambda _: None)):
+    later = dict(enumerate(b.pages))
+    if not (worded := is_possible and route.by_wording(workers, a.pages, later, lambda _: None)):
         return pair
     by_pages: dict[tuple[int, int], list[Finding]] = defaultdict(list)
-    for page in pages:
+    for page in worded.pages:
         partner = page.original.page if page.original else min(page.number, len(a.pages))
         by_pages[partner, page.number] += []
         for finding in page.findings:

@@ -30,6 +30,23 @@ def without_borders(scan: Grey, other: Grey, page: Rect, dark: int = _DARK) -> G
     return cleaned
 
 
+def paint_out_bands(page: Grey) -> None:
+    """Long dark bands with nothing on them, wherever they lie, become paper."""
+    dark = (page[::2, ::2] < _DARK).view(np.uint8)
+    runs = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((_THINNEST_PX, _RUN_PX // 2), np.uint8))
+    for outline in cv2.findContours(runs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        hull = 2 * cv2.convexHull(outline)
+        box = Rect.sized(*cv2.boundingRect(hull)).grown(6).within(Rect.of(page))
+        if box.width > _SHORTEST * page.shape[1]:
+            band = np.zeros((box.height, box.width), np.uint8)
+            cv2.fillConvexPoly(band, hull - box[:2], (1,))
+            inside = page[box.window][cv2.erode(band, square(9)) > 0]
+            if np.count_nonzero(inside > 1.4 * _DARK) < _THINNEST_PX:
+                page[box.window][cv2.dilate(band, square(9)) > 0] = np.percentile(
+                    page[::16, ::16], 70
+                )
+
+
 def _paint_out(strip: Grey, other: Grey, cleaned: Grey, side_px: int, tone: int) -> None:
     """In a strip that lies level."""
     if not strip.size or (strip[::3, ::8] < tone).any(axis=0).sum() * 8 < _SHORTEST * side_px:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from rapidfuzz.distance import Levenshtein
 
-from scanproof.report import skill
+from scanproof.report import signing, skill
 from scanproof.report.record import PROGRAM, file_facts, program_with_weights
 from scanproof.results import (
     AgeEstimate,
@@ -22,7 +22,8 @@ from scanproof.wording import page_list
 MEANINGS = {
     Verdict.MATCH: "Every page is there and was checked, and nothing differs.",
     Verdict.CHANGED: "The document differs from the original.",
-    Verdict.MARKED: "The print is intact. Handwriting, stamps or form entries were added.",
+    Verdict.MARKED: "The print is intact. Handwriting, stamps, entries or imprints were added.",
+    Verdict.UNSIGNED: "The print is intact, but a place to sign is empty.",
     Verdict.INCONCLUSIVE: "Nothing differs where it could be checked, but some of it could not be.",
     Verdict.SUPERSEDED: "It agrees with an original that has been withdrawn.",
     Verdict.UNKNOWN: "No original was found: none was added, or the scan is too poor to tell.",
@@ -34,11 +35,13 @@ MEANINGS = {
 INNOCENT_EXPLANATIONS = {
     Kind.REPLACED: "Another draft may have been printed, or a smudge or fold distorts a letter.",
     Kind.REMOVED: "Low toner, a folded corner or a scanner set too light can lose print.",
-    Kind.ADDED: "Dust can look like a full stop. Fax machines and signing services add lines.",
+    Kind.ADDED: "Dust can look like a full stop, and another draft may have been printed.",
     Kind.MOVED: "Another word processor may have laid the page out differently.",
     Kind.OVERWRITTEN: "It may be an agreed correction, or a pen stroke that strayed.",
     Kind.MARK: "Signatures, ticks, dates and stamps are expected on a returned document.",
     Kind.FILLED: "Form fields are there to be filled in. Read the entry.",
+    Kind.IMPRINT: "Fax machines, signing services and scanning apps add these. Read it.",
+    Kind.BROKEN_SIGNATURE: "Saving or combining a signed file in another program can do this.",
     Kind.EDITED_PIXELS: "A sticker, a redaction or a scanning app's clean-up can look like this.",
     Kind.ALTERED_TEXT: "Another typeface or printer, or a fresh stamp, can look like this.",
     Kind.COPY_MOVE: "Text that was never on paper repeats exactly, and so do some scanners.",
@@ -59,8 +62,8 @@ _OF_PRINT = Kind.REPLACED, Kind.REMOVED, Kind.ADDED
 _REWORDED = "Another draft may have been printed, or the change may have been agreed."
 _VERSIONS_NAMED = 3
 NOT_CHECKED = (
-    "The colour of print, the paper, who wrote any handwriting, hidden text and cryptographic "
-    "signatures are not checked. A report that finds nothing does not prove a document authentic."
+    "The colour of print, the paper, who wrote any handwriting, hidden text and the revocation of "
+    "certificates are not checked. A report that finds nothing does not prove a document authentic."
 )
 NOT_INSPECTED = (
     "An edit that was printed and scanned again leaves no trace, and nor does a document that was "
@@ -109,6 +112,7 @@ def statements(result: DocumentResult) -> list[str]:
         lines.append("Findings: " + ", ".join(f"{counts[k]} {k}" for k in Kind if counts[k]) + ".")
     if isinstance(result, Comparison) and result.original:
         lines += _against_the_original(result)
+    lines += map(signing.digital_statement, result.digital_signatures)
     if isinstance(result, Inspection):
         lines += _checks(result)
     if isinstance(result, AgeEstimate) and result.skill:
@@ -127,6 +131,7 @@ def _against_the_original(result: Comparison) -> list[str]:
     lines = []
     if result.missing_pages:
         lines.append(f"Missing: {page_list(result.missing_pages)} of the original.")
+    lines += signing.statements(result.signatures)
     added = (Kind.MARK, Kind.FILLED, Kind.OVERWRITTEN)
     marked = [p.number for p in result.pages if any(f.kind in added for f in p.findings)]
     if marked:

@@ -13,6 +13,7 @@ _COLOURS = {
     Verdict.MARKED: "blue",
     Verdict.INCONCLUSIVE: "yellow",
     Verdict.SUPERSEDED: "red",
+    Verdict.UNSIGNED: "red",
     Verdict.UNKNOWN: "yellow",
     Verdict.SUSPECT: "red",
     Verdict.NOTHING_FOUND: "green",

@@ -1,7 +1,7 @@
 """The routes, the guard and the runner, put together."""
 
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -10,11 +10,13 @@ from fastapi.responses import JSONResponse
 
 from scanproof import __version__, limits
 from scanproof.errors import ScanproofError
+from scanproof.watching.watcher import SETTLING_SECONDS, check_watched
 from scanproof.web import archive_routes, check_routes, job_routes, page_routes
 from scanproof.web.guard import BUSY, RETRY_AFTER, Guard
 from scanproof.web.history import History
 from scanproof.web.lookups import problems
 from scanproof.web.runner import BusyError, Runner
+from scanproof.web.watching import watching
 from scanproof.workers import Workers
 
 
@@ -23,18 +25,23 @@ def make_app(
     workers: Workers,
     *,
     archive: Path | None = None,
+    watch: Path | None = None,
+    settle: float = SETTLING_SECONDS,
     token: str | None = None,
     names: Iterable[str] = (),
     most_bytes: int = limits.MAX_UPLOAD_BYTES,
     most_waiting: int = limits.MAX_WAITING_CHECKS,
 ) -> FastAPI:
+    if watch:
+        check_watched(watch, out=data)
     runner = Runner(History(data), workers, archive, most_waiting)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         runner.history.tidy()
-        yield
-        runner.close()
+        with watching(watch, data, runner, settle) if watch else nullcontext():
+            yield
+            runner.close()
         runner.history.close()
 
     # FastAPI's own pages of docs would load their scripts from the internet.

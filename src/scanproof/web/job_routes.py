@@ -37,11 +37,16 @@ class Scans(Files):
     one_document: bool = Field(False, description="The files are the pages of one document.")
 
 
-class Verifying(Scans):
+class Returned(Scans):
     ignore: list[str] = Field([], description="Regions that may differ, as [PAGE:]L,T,R,B.")
+    require_signatures: bool = Field(False, description="An empty place makes it `unsigned`.")
 
 
-class Comparing(Verifying):
+class Verifying(Returned):
+    split: bool = Field(False, description="Each file is a stack of documents.")
+
+
+class Comparing(Returned):
     original: UploadFile
 
 
@@ -155,6 +160,8 @@ async def _run(
         password=given.get("password"),
         one_document="one_document" in given,
         with_archive="archive" in given,
+        require_signatures="require_signatures" in given,
+        split="split" in given,
         language=given.get("language"),
     )
     check = await run_in_threadpool(

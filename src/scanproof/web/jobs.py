@@ -40,6 +40,8 @@ class Order:
     password: str | None = None
     one_document: bool = False
     with_archive: bool = False
+    require_signatures: bool = False
+    split: bool = False
     language: str | None = None
 
 
@@ -95,14 +97,17 @@ def produced(order: Order, batch: Batch, archive: Archive, folder: Path) -> Prod
 def _results(
     order: Order, batch: Batch, scans: list[Scan], archive: Archive
 ) -> Iterable[DocumentResult]:
-    pages = order.selection.pages
+    pages, signed = order.selection.pages, order.require_signatures
     match order.job, order.reference:
         case Job.COMPARE, Source() as original:
-            return comparisons(batch, original, scans, order.selection)
+            return comparisons(batch, original, scans, order.selection, require_signatures=signed)
         case Job.AGE_ESTIMATE, Source(path=model):
             return estimates(batch, StoredModel.load(model), scans, pages)
         case Job.VERIFY, _:
-            return verifications(batch, Store(archive.folder), scans, order.selection)
+            store, split = Store(archive.folder), order.split
+            return verifications(
+                batch, store, scans, order.selection, require_signatures=signed, split=split
+            )
         case Job.ODD_PAGES, _:
             return searches_for_odd_pages(batch, scans, pages)
     return inspections(batch, scans, pages, None, None, None)

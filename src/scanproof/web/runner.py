@@ -44,6 +44,7 @@ class Runner:
         self.passwords: dict[str, str] = {}
         self._room = BoundedSemaphore(most_waiting)
         self._threads = ThreadPoolExecutor(workers.jobs + 1)
+        self.is_closed = False
         self._live: dict[str, _Live] = {}
         for _ in range(workers.jobs):
             workers.submit(tasks.load)
@@ -57,7 +58,7 @@ class Runner:
     def starting(self, check: Check) -> Iterator[list[Order]]:
         """The caller stores the files and appends the order. Nothing is kept if that fails."""
         orders: list[Order] = []
-        if not self._room.acquire(blocking=False):
+        if self.is_closed or not self._room.acquire(blocking=False):
             self.history.delete(check.id)
             raise BusyError
         try:
@@ -88,6 +89,7 @@ class Runner:
             live.ended.result(limits.MAX_TASK_SECONDS)
 
     def close(self) -> None:
+        self.is_closed = True
         for id_ in list(self._live)[::-1]:
             self.cancel(id_)
         self._threads.shutdown()

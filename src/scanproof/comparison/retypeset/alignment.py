@@ -50,6 +50,7 @@ def aligned(original: Sequence[TextLine], returned: Sequence[TextLine]) -> Align
     lines = [range(at, at + len(own.line.letters)) for at, own in enumerate(new) if not own.at]
     # A number that the original has further on was renumbered, and did not move.
     lines = [line for line in lines if not CLAUSE_NUMBER.fullmatch(now[line.start : line.stop])]
+    lines = [line for line in lines if len(line) > 1 or now[line.start] not in "-.,'"]  # or is dust
     displaced: list[tuple[range, range]] = []
     for turn in range(_ROUNDS + 1):
         partners = _in_order(new, old, displaced)

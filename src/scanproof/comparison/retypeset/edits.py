@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scanproof.comparison.retypeset.alignment import Alignment, Placed
-from scanproof.comparison.retypeset.text import CLAUSE_NUMBER, without_page_numbers
-from scanproof.documents.words import joined
+from scanproof.comparison.retypeset.text import CLAUSE_NUMBER, spaced, without_page_numbers
 
 _NUMBERS_END = 0.3  # of the page's width
 _DIVIDED = re.compile(r"[^\W\d]-[^\W\d]")
@@ -85,8 +84,7 @@ def rewordings(found: Alignment, *, is_read: bool) -> list[Edit]:
 
 
 def spelt(letters: Sequence[Placed]) -> str:
-    spaced = "".join(" " * own.letter.begins_a_word + own.letter.shown for own in letters)
-    return joined(spaced.split())
+    return spaced(own.letter for own in letters)
 
 
 def _divides_a_word(letters: list[Placed], at: int, others: list[Placed], there: int) -> bool:

@@ -1,25 +1,19 @@
-"""The pages of a comparison by wording."""
+"""The findings of a comparison by wording."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from scanproof.boxes import WHOLE_PAGE, Fractions, around, centre, grown, holds, overlap
 from scanproof.comparison.clauses import clauses_of
-from scanproof.comparison.retypeset.alignment import Alignment, Placed, aligned, line_by_line
-from scanproof.comparison.retypeset.drawings import is_a_drawing, with_drawings
-from scanproof.comparison.retypeset.edits import Edit, rewordings, spelt
-from scanproof.comparison.retypeset.misreadings import ReadAgain, without_misreadings
-from scanproof.comparison.retypeset.moves import moves
-from scanproof.comparison.retypeset.prominence import played_down
-from scanproof.comparison.retypeset.running_lines import body_of
+from scanproof.comparison.retypeset.alignment import Alignment, Placed
+from scanproof.comparison.retypeset.drawings import is_a_drawing
+from scanproof.comparison.retypeset.edits import Edit, spelt
 from scanproof.comparison.retypeset.text import NotText, PageText, TextLine
 from scanproof.comparison.wording import described, reworded, shortened
-from scanproof.results import Finding, OriginalPage, PageResult
-from scanproof.verdicts import Kind, Verdict, worst
+from scanproof.results import Finding
+from scanproof.verdicts import Kind
 
-_LEAST_SHARED = 0.6  # of either text
 _MESSAGES = {
     Kind.UNCHECKED: "This is no plain text, and cannot be compared in another typesetting.",
     Kind.OVERWRITTEN: "Struck out",
@@ -30,37 +24,10 @@ _COVERED = 60  # letters; no signature hides more
 _ONE_MARK = 0.02  # of the page, between two strokes
 
 
-def compared(
-    name: str, original: Sequence[PageText], returned: Sequence[PageText], read_again: ReadAgain
-) -> tuple[PageResult, ...] | None:
-    """None if they are not mostly the same text. `name` is the original's."""
-    is_read = any(page.to_scan for page in (*original, *returned))
-    old, new = (with_drawings(pages, original) for pages in (original, returned))
-    if not (old and new):
-        return None
-    body, unlike = body_of(new, old, is_original=False)
-    found = aligned(body_of(old, new, is_original=True).body, body)
-    shared_letters = len(found.partners) + sum(len(own) for own, _ in found.displaced)
-    if shared_letters <= _LEAST_SHARED * max(len(found.old), len(found.new)):
-        return None
-    shared = Counter(
-        (found.new[a].line.page, found.old[b].line.page) for a, b in found.partners.items()
-    )
-    partners = {page: partner + 1 for (page, partner), _ in reversed(shared.most_common())}
-    findings: list[list[Finding]] = [[] for _ in returned]
-    parts = found, *found.of_displaced()
-    edits = [edit for part in parts for edit in rewordings(part, is_read=is_read)]
-    edits += moves(found, is_read=is_read)
-    edits += (
-        edit
-        for line, its in unlike
-        for edit in rewordings(line_by_line(its, line), is_read=is_read)
-        if not edit.is_a_page_number(len(original), len(returned))
-    )
-    if is_read:
-        edits = without_misreadings(edits, found, read_again)
-    else:
-        edits += played_down(found)
+def of_all(
+    edits: list[Edit], found: Alignment, returned: Sequence[PageText]
+) -> Iterator[tuple[int, Finding]]:
+    """Of the edits and of the ink that is no text, each with the index of its page."""
     clauses = _clauses(found.old)
     renumbered = [edit for edit in edits if edit.is_sure and edit.is_a_renumbering]
     for edit in (edit for edit in edits if edit not in renumbered[1:]):
@@ -71,27 +38,21 @@ def compared(
             finding = finding.model_copy(
                 update={"message": f"Clauses were renumbered: {rest}", "value": None}
             )
-        findings[page].append(finding)
+        yield page, finding
     for page, text in enumerate(returned):
-        findings[page] += (_of_ink(own, page, found, clauses) for own in _joined(text.not_text))
-    for index, own in enumerate(original):
-        page = max(range(len(returned)), key=lambda page: (shared[page, index], -abs(page - index)))
-        findings[page] += (_in_the_original(box, index) for _, box in _joined(own.not_text))
-    return tuple(
-        PageResult(
-            number=page + 1,
-            verdict=worst(f.kind.verdict for f in own)
-            if own or returned[page].lines
-            else Verdict.BLANK,
-            original=OriginalPage(file=name, page=partners[page]) if page in partners else None,
-            mesh=b"" if page in partners else None,
-            findings=tuple(
-                _as_scanned(finding, original, returned[page], partners.get(page))
-                for finding in sorted(own, key=lambda f: (round(f.box[1], 2), f.box[0]))
-            ),
+        yield from ((page, _of_ink(own, page, found, clauses)) for own in _joined(text.not_text))
+
+
+def in_the_original(text: PageText, index: int) -> Iterator[Finding]:
+    for _, box in _joined(text.not_text):
+        yield Finding(
+            kind=Kind.UNCHECKED,
+            score=1,
+            message=f"In the original: {_MESSAGES[Kind.UNCHECKED]}",
+            box=WHOLE_PAGE,
+            original_box=box,
+            original_page=index + 1,
         )
-        for page, own in enumerate(findings)
-    )
 
 
 def _finding(edit: Edit, clauses: dict[TextLine, str | None]) -> Finding:
@@ -122,19 +83,6 @@ def _finding(edit: Edit, clauses: dict[TextLine, str | None]) -> Finding:
         clause=clauses.get(line),
         original_page=line.page + 1,
     )
-
-
-def _as_scanned(
-    finding: Finding, original: Sequence[PageText], returned: PageText, partner: int | None
-) -> Finding:
-    """Only one from another page of the original than the `partner` names its page."""
-    number, box = finding.original_page, finding.original_box
-    placed = {
-        "box": returned.as_scanned(finding.box),
-        "original_box": original[number - 1].as_scanned(box) if number and box else None,
-        "original_page": None if number == partner else number,
-    }
-    return finding.model_copy(update=placed)
 
 
 def _clauses(letters: list[Placed]) -> dict[TextLine, str | None]:
@@ -197,16 +145,4 @@ def _of_ink(
         original_text=quote,
         clause=clauses[old[0].line] if old else None,
         original_page=old[0].line.page + 1 if old else None,
-    )
-
-
-def _in_the_original(box: Fractions, page: int) -> Finding:
-    message = f"In the original: {_MESSAGES[Kind.UNCHECKED]}"
-    return Finding(
-        kind=Kind.UNCHECKED,
-        score=1,
-        message=message,
-        box=WHOLE_PAGE,
-        original_box=box,
-        original_page=page + 1,
     )

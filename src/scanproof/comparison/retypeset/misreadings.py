@@ -48,7 +48,7 @@ def _as_read(edit: Edit) -> Edit:
 
 
 def _tested(edit: Edit, question: Question, answer: Answer) -> Edit | None:
-    """The first reader knows no words, so what it plainly sees is never outvoted."""
+    """None if it was a misreading."""
     fits, expected = answer.fits, question.expected
     if not fits:
         return replace(edit, is_sure=False)
@@ -57,11 +57,17 @@ def _tested(edit: Edit, question: Question, answer: Answer) -> Edit | None:
         return None
     best, *rest = sorted(others, key=lambda text: -sum(fits[text]))
     odds = [a - b for a, b in zip(fits[best], fits[expected], strict=True)]
-    same = _SAME_FIGURE if any(map(str.isdigit, expected)) else _SAME_WORD
-    if sum(odds) < same and odds[0] < _UNMISTAKABLE:
+    is_a_figure = any(map(str.isdigit, expected))
+    # The second reader is apt to pass over a point or a sign.
+    is_plain = odds[0] > _UNMISTAKABLE and (is_a_figure or len(best) != len(expected))
+    if sum(odds) < (_SAME_FIGURE if is_a_figure else _SAME_WORD) and not is_plain:
         return None
     # Broken print fits no text well, and the expected one least.
     is_legible = max(fits[best]) > _PLAIN and min(fits[best]) > -_UNMISTAKABLE
+    # A scan in black and white loses a comma's tail.
+    is_legible &= not question.line.is_bilevel or best.replace(",", ".") != expected.replace(
+        ",", "."
+    )
     is_sure = edit.is_sure and is_legible and sum(odds) > _OTHER and min(odds) > _LEANING
     is_read = all(sum(fits[best]) - sum(fits[text]) > _LEANING for text in rest)
     if best == question.line.text[question.span.start : question.span.stop]:
@@ -98,7 +104,7 @@ def _looks_alike(a: str, b: str) -> bool:
 def _question(edit: Edit) -> Question | None:
     parts, old = [list(own) for _, own in groupby(edit.new, lambda own: own.line)], _text(edit.old)
     # Of a word that is divided, only the half that differs.
-    if len(parts) > 1 and old.startswith(first := _text(parts[0]).removesuffix("-")):
+    if len(parts) > 1 and old.startswith(first := _text(parts[0])):
         parts, old = parts[1:], old.removeprefix(first)
     elif len(parts) > 1 and old.endswith(last := _text(parts[-1])):
         parts, old = parts[:-1], old.removesuffix(last)

@@ -15,6 +15,7 @@ from scanproof.comparison.retypeset.text import (
     Pixels,
     TextLine,
 )
+from scanproof.comparison.signing.places import places_on
 from scanproof.documents import reading
 from scanproof.documents.pdf_content import Character
 from scanproof.documents.source import Page
@@ -28,6 +29,14 @@ _GREY = 64
 
 def line_texts(original: Page) -> list[str]:
     return [line.text for line in _lines(original) or original_text(original).lines]
+
+
+def shown_lines(page: Page) -> list[str]:
+    """With their spaces. A text layer is believed only where its pixels bear it out."""
+    text = returned_text(page, 0, [])
+    if text.not_text and not text.to_scan:
+        text = _read(reading.render(page), 0, [])
+    return [line.spaced for line in text.lines]
 
 
 def sample_lines(returned: Page) -> list[str]:
@@ -49,7 +58,8 @@ def original_text(page: Page) -> PageText:
     frame, boxes = drawn.frame, drawn.drawings
     apart = [box for box in boxes if not drawn.has_letters_in(box)]
     doubts = [*drawn.struck_or_hidden(), *(box for box in boxes if box not in apart)]
-    return PageText(lines, _unchecked(doubts, frame), pictures.cut_out(drawn.image, apart))
+    drawings, places = pictures.cut_out(drawn.image, apart), places_on(page, drawn.image)
+    return PageText(lines, _unchecked(doubts, frame), drawings, places=tuple(places))
 
 
 def returned_text(page: Page, number: int, drawings: Sequence[Pixels]) -> PageText:
@@ -66,7 +76,7 @@ def returned_text(page: Page, number: int, drawings: Sequence[Pixels]) -> PageTe
 
 
 def _read(picture: Grey, number: int, drawings: Sequence[Pixels]) -> PageText:
-    if is_blank(picture := sheet_sized(picture)):
+    if is_blank(sheet_sized(picture)):
         return PageText([], [], [])
     scan = ScannedPage(picture)
     known = list(pictures.places_of(drawings, scan.image))

@@ -6,7 +6,8 @@ from functools import partial
 from rapidfuzz import fuzz, process
 
 from scanproof import limits
-from scanproof.comparison.retypeset import findings, tasks
+from scanproof.comparison.retypeset import tasks
+from scanproof.comparison.retypeset.comparing import Worded, compared
 from scanproof.comparison.retypeset.drawings import distinct
 from scanproof.comparison.retypeset.text import Answer, Question
 from scanproof.documents.source import Page
@@ -18,7 +19,7 @@ NOT_COMPARED = "compared by its wording. Its fonts, rules and shading were not c
 _SAMPLED_PAGES = 4
 _FEWEST_LINES = 3  # that break anew; pages that were only shuffled have none
 _FOUND = 90  # per cent alike
-_MISREAD_LETTERS = 2
+_MISREAD_EVERY = 40  # letters
 _QUESTIONS_A_TASK = 20
 
 
@@ -58,9 +59,9 @@ def has_new_clause_numbers(pages: Sequence[PageResult]) -> bool:
 def by_wording(
     workers: Workers,
     original: Sequence[Page],
-    returned: Sequence[Page],
+    returned: dict[int, Page],
     on_page_done: Callable[[int], None],
-) -> tuple[PageResult, ...] | None:
+) -> Worded | None:
     """None if it is not mostly the original's text. Its pixels then have the say."""
     try:
         reading = [workers.submit(tasks.original_text, page) for page in original]
@@ -68,14 +69,14 @@ def by_wording(
         drawings = distinct(before)
         reading = [
             workers.submit(tasks.returned_text, page, number, drawings)
-            for number, page in enumerate(returned)
+            for number, page in enumerate(returned.values())
         ]
-        now = []
-        for index, future in enumerate(reading):
-            now.append(future.result())
+        now = {}
+        for index, future in zip(returned, reading, strict=True):
+            now[index + 1] = future.result()
             on_page_done(index)
         read_again = partial(_read_again, workers)
-        return findings.compared(original[0].source.name, before, now, read_again)
+        return compared(original[0].source.name, before, now, read_again)
     except WorkerError:
         return None
 
@@ -88,4 +89,4 @@ def _read_again(workers: Workers, questions: list[Question]) -> list[Answer]:
 
 def _is_among(line: str, lines: list[str]) -> bool:
     alike = process.extract(line, lines, scorer=fuzz.ratio, score_cutoff=_FOUND)
-    return any(abs(len(other) - len(line)) <= _MISREAD_LETTERS for other, *_ in alike)
+    return any(abs(len(other) - len(line)) <= len(line) // _MISREAD_EVERY for other, *_ in alike)

@@ -13,9 +13,10 @@ from scanproof.comparison.retypeset.lines import LONG_LINE, letters_of, line_of
 from scanproof.comparison.retypeset.pictures import packed
 from scanproof.comparison.retypeset.text import Letter, NotText, TextLine
 from scanproof.documents.words import is_unspaced
+from scanproof.layout.borders import paint_out_bands
 from scanproof.layout.flattening import flattened
 from scanproof.layout.glyphs import components, sums_in
-from scanproof.layout.ink import square
+from scanproof.layout.ink import is_bilevel, square
 from scanproof.layout.levelling import skew_of, turned
 from scanproof.layout.segmentation import Layout, Line, in_rows, rules_in, segment, straight_runs
 from scanproof.layout.sizing import sheet_sized
@@ -40,6 +41,7 @@ class ScannedPage:
     """Fractions are of the page as it lies flat and upright."""
 
     def __init__(self, picture: Grey) -> None:
+        self._is_bilevel = is_bilevel(picture)
         flat = flattened(sized := sheet_sized(picture))
         self._flat = sheet_sized(flat.picture)
         scale = len(flat.picture) / len(self._flat)
@@ -112,7 +114,9 @@ class ScannedPage:
             letters += letters_of(own.text, place, begins, own.chance > CERTAIN, x=x)
         line = line_of(letters, page)
         marks = list(self._marks(box, strip, unread, letters))
-        return line and replace(line, strip=packed(pixels), is_foreign=is_foreign), marks
+        return line and replace(
+            line, strip=packed(pixels), is_foreign=is_foreign, is_bilevel=self._is_bilevel
+        ), marks
 
     def paint_out(self, boxes: list[Rect]) -> None:
         for box in boxes:
@@ -146,6 +150,7 @@ class ScannedPage:
 
     def _turn(self, degrees: float) -> None:
         self.image, back = turned(self._flat, degrees)
+        paint_out_bands(self.image)
         height, width = self._flat.shape[:: 1 if abs(degrees % 180 - 90) > 45 else -1]
         x, y = Rect.of(self.image).centre
         self._frame = frame = Rect.sized(x - width / 2, y - height / 2, width, height)

@@ -10,6 +10,12 @@ def line_texts(original: Page) -> list[str]:
     return pages.line_texts(original)
 
 
+def shown_lines(page: Page) -> list[str]:
+    from scanproof.comparison.retypeset import pages
+
+    return pages.shown_lines(page)
+
+
 def sample_lines(returned: Page) -> list[str]:
     from scanproof.comparison.retypeset import pages
 

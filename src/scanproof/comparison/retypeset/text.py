@@ -1,11 +1,14 @@
 """A document's text as plain data, so that the parent need not import image libraries."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from scanproof.boxes import Fractions, around, clipped
+from scanproof.comparison.outcomes import SigningPlace
+from scanproof.documents.words import joined
 from scanproof.verdicts import Kind
 
 CLAUSE_NUMBER = re.compile(r"\(?(\d{1,3}(\.\d{1,2})*|[a-z])[.)]|\d{1,3}(\.\d{1,2})+")
@@ -37,10 +40,15 @@ class TextLine:
     letters: tuple[Letter, ...]
     strip: Pixels | None = None  # on a scan, to be read again
     is_foreign: bool = False  # to the quick reader
+    is_bilevel: bool = False
 
     @cached_property
     def text(self) -> str:
         return "".join(letter.text for letter in self.letters)
+
+    @property
+    def spaced(self) -> str:
+        return spaced(self.letters)
 
 
 class NotText(NamedTuple):
@@ -55,6 +63,7 @@ class PageText(NamedTuple):
     not_text: list[NotText]
     drawings: list[tuple[Pixels, Fractions]]
     to_scan: list[list[float]] | None = None  # a homography, if it was levelled and read
+    places: tuple[SigningPlace, ...] = ()  # of the original
 
     def as_scanned(self, box: Fractions) -> Fractions:
         if not self.to_scan:
@@ -73,6 +82,10 @@ class Question(NamedTuple):
 class Answer(NamedTuple):
     fits: dict[str, list[float]]  # each reader's log-likelihood of a few texts
     spaced: str  # as the second reader has it
+
+
+def spaced(letters: Iterable[Letter]) -> str:
+    return joined("".join(" " * own.begins_a_word + own.shown for own in letters).split())
 
 
 def without_page_numbers(text: str, page: int, pages: int) -> str:

@@ -1,6 +1,6 @@
 """A few lines of random text as a printer gets them, with all that may stand in and on a line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +22,12 @@ LINES = 12
 _LINE_EMS, _BORDER_PX = 16, 30
 _OTHER_SIGNS = "→←★●■○✓✗†‡¶≤≥≠∞√∑µΩ‰¢¹▪◆"
 _OTHER_SCRIPTS = [script for script in typefaces.SCRIPTS if script is not typefaces.LATIN]
-_OTHER_SCRIPTS += [script for script in _OTHER_SCRIPTS if not script.spaced] * 2  # these are read
+# Chinese is read, so it comes more often, and most with the characters that look like a strike.
+_FEW_STROKES = (
+    "一二三十千人大不之工干土王中日月于方五六七八九百万元本合同可将争义业平年，。；、（）"
+)
+_CHINESE = next(script for script in _OTHER_SCRIPTS if not script.spaced)
+_OTHER_SCRIPTS += [replace(_CHINESE, letters=_CHINESE.letters[::12] + 4 * _FEW_STROKES)] * 24
 
 
 class Word(NamedTuple):
@@ -69,7 +74,7 @@ def _set_line(
     style, x = typefaces.random_style(rng, family), float(_BORDER_PX)
     words: list[Word] = []
     script = pick(rng, _OTHER_SCRIPTS)
-    share_foreign = pick(rng, [0] * 20 + [0.2, 1, 1])
+    share_foreign = pick(rng, [0] * 14 + [0.2, 1, 1])
     case = pick(rng, [str] * 12 + [str.upper, str.title])
     space = em * pick(rng, [0.22, 0.25, 0.28, 0.33, rng.uniform(0.3, 0.9)])
     while True:
@@ -142,11 +147,11 @@ def _has(path: Path, letter: str) -> bool:
 def _rule(rng: Generator, ink: Grey, line: list[Word], em: int, baseline: int) -> None:
     """Underlines, and the sides of a table's cell."""
     box, thickness = Rect.around(word.box for word in line), pick(rng, [1, 2, 2, 3, 4])
-    if (chance := rng.random()) < 0.1:
+    if (chance := rng.random()) < 0.16:
         first, last = sorted(pick(rng, line).box for _ in "ab")
-        y = baseline + round(em * rng.uniform(0.07, 0.2))
+        y = baseline + round(em * rng.uniform(0.04, 0.2))
         ink[y : y + thickness, first.left : last.right] = 255
-    elif chance < 0.17:
+    elif chance < 0.22:
         margins = rng.integers(3, em // 2, 2).tolist()
         frame = box.grown(*margins)
         cv2.rectangle(ink, frame[:2], frame[2:], int(rng.integers(70, 256)), thickness)

@@ -14,7 +14,7 @@ from scanproof.training.fitting import DEVICE, as_input, export, fit
 from scanproof.training.pair.labels import EITHER, YES
 from scanproof.training.reader.strips import WIDTH_PX, Strip, strips
 
-STEPS = 19_000
+STEPS = 23_000
 _BATCH, _HELD, _FIRST = 32, 40_000, 1_000  # strips
 _WIDTH = 160
 

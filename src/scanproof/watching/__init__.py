@@ -1,0 +1,1 @@
+"""Checking each file that arrives in a folder, once."""
