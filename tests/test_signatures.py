@@ -60,7 +60,7 @@ def test_signatures_can_be_required(compare, parties, verdict):
 
 def test_the_original_itself_is_unsigned(run):
     done = run("compare", "lease.pdf", "lease.pdf", "--require-signatures")
-    assert (done.returncode, "Tenant has not signed on page 1" in done.stdout) == (1, True)
+    assert (done.returncode, "Landlord has not signed on page 1" in done.stdout) == (1, True)
 
 
 def test_required_signatures_do_not_pass_where_no_place_is_found(compare):

@@ -35,6 +35,9 @@ _NEARLY_BLANK = "This page has a few characters in its margin, and the original 
 _TOO_POOR = "Too blurred, dark or small to tell which page this is. Scan it again at 300 dpi."
 
 
+_FLOOD = 15  # changes a page
+
+
 class _Compared(NamedTuple):
     pages: tuple[PageResult, ...]
     signatures: list[Signature]
@@ -109,6 +112,12 @@ def _by_the_better_route(original: Document, pairer: Pairer, may_be_worded: bool
     if may_be_worded and route.has_new_clause_numbers(found.pages):
         worded = by_wording("The document has new clause numbers")
         if worded and worst(page.verdict for page in worded.pages) is Verdict.CHANGED:
+            return worded
+    # Another font may take up just as much room.
+    count = route.change_count(found.pages)
+    if may_be_worded and count > _FLOOD * len(found.pages):
+        worded = by_wording("The document was typeset again")
+        if worded and route.change_count(worded.pages) < count / 4:
             return worded
     return found
 

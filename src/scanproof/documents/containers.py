@@ -44,7 +44,7 @@ class _Unpacking:
             raise self._too_much(f"is packed more than {limits.MAX_NESTING} deep")
         try:
             members = [self._stored(source, *member) for member in _members(source)]
-        except (UnreadableError, OSError):
+        except UnreadableError:
             raise
         except Exception as error:  # the parsers have many kinds of error, and no common base
             cause = f"{source.name} is damaged, or packed in a way that cannot be read"

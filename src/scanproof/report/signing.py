@@ -20,7 +20,7 @@ def statements(places: Sequence[Signature]) -> list[str]:
         elif own.signed is None:
             sentences.append(f"Whether {who} signed on {where} could not be checked.")
         elif own.party:
-            follows = bool(sentences) and sentences[-1].endswith(f" signed on {where}.")
+            follows = any(other.signed and other.page == own.page for other in signatures)
             sentences.append(f"{who} has not{'' if follows else f' signed on {where}'}.")
         else:
             sentences.append(f"{who} on {where} is empty.")

@@ -13,6 +13,7 @@ from scanproof.comparison.retypeset.text import Answer, Question
 from scanproof.documents.source import Page
 from scanproof.errors import WorkerError
 from scanproof.results import PageResult
+from scanproof.verdicts import Kind
 from scanproof.workers import Workers
 
 NOT_COMPARED = "compared by its wording. Its fonts, rules and shading were not compared."
@@ -54,6 +55,11 @@ def has_new_clause_numbers(pages: Sequence[PageResult]) -> bool:
     """Page by page, a clause that came or went is a finding for each number after it."""
     changed = [(f.original_text, f.clause) for page in pages for f in page.findings if f.value]
     return sum(bool(old and old.rstrip(".)") == clause) for old, clause in changed) >= _FEWEST_LINES
+
+
+def change_count(pages: Sequence[PageResult]) -> int:
+    """Of the original's print."""
+    return sum(f.kind in (Kind.REPLACED, Kind.REMOVED) for page in pages for f in page.findings)
 
 
 def by_wording(
