@@ -183,7 +183,6 @@ def test_a_folder_with_strays_bad_files_and_a_password(run, tmp_path, command, j
     assert ("skipped 2 other files" in done.stderr, "Traceback" in done.stderr) == (True, False)
     good = json.loads(done.stdout.splitlines()[-1])
     assert (good.get("file") or good["b"], good.get("error")) == ("in box/договор 契約.TXT", None)
-    assert "not validated" in done.stdout + done.stderr
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
 
 

@@ -73,6 +73,11 @@ def test_any_other_line_is_a_change(compare, line, y):
     assert compare(LEASE_PDF, stamped(LEASE_PDF, line, y)).verdict == "changed"
 
 
+def test_a_second_line_does_not_hide_behind_an_imprint(compare):
+    returned = stamped(stamped(LEASE_PDF, ENVELOPE), "deposit returned in full", 768)
+    assert compare(LEASE_PDF, returned).verdict == "changed"
+
+
 @pytest.mark.parametrize("route", [lambda pdf: pdf, scans], ids=["digital", "scanned"])
 def test_a_cover_and_a_certificate_are_listed_with_their_text(compare, route):
     result = compare(LEASE_PDF, route(joined(drawn(COVER), LEASE_PDF, drawn(CERTIFICATE))))

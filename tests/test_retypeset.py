@@ -66,6 +66,11 @@ def test_a_minus_that_ends_a_line_on_a_scan_belongs_to_the_next_word(compare):
     assert changes(compare(SENT, scans(returned))) == [("1,250.00", "-1,250.00")]
 
 
+def test_blank_backs_do_not_upset_the_page_numbers(compare):
+    first, second = scans(typeset(again=True))
+    assert compare(SENT, [first, np.full_like(first, 250), second]).verdict == "match"
+
+
 def test_a_scanned_original_is_read_too(compare):
     edited = typeset((*TEXTS, RENT.replace("4.5", "9.5")), again=True)
     original = captures.as_pdf(scans(SENT))

@@ -175,7 +175,7 @@ def test_linked_folders_are_read_once(checker, tmp_path):
     assert files == [str(tmp_path / "in" / name / "a.pdf") for name in ("linked", "own")]
 
 
-def test_what_may_hold_a_document_is_an_error(run, tmp_path):
+def test_what_may_hold_a_document_is_checked_or_an_error(run, tmp_path):
     (folder := tmp_path / "in").mkdir()
     (folder / "a.pdf").write_bytes(LEASE_PDF)
     for name in ("packed.zip", "packed"):
@@ -187,4 +187,5 @@ def test_what_may_hold_a_document_is_an_error(run, tmp_path):
     (folder / "Thumbs.db").write_bytes(b"\xd0\xcf\x11\xe0")
     done = run("compare", "lease.pdf", "in")
     named = {path.name for path in folder.iterdir() if f"in/{path.name} " in done.stderr}
-    assert (done.returncode, named) == (2, {"packed.zip", "packed", "mail.eml", "old.doc", "share"})
+    assert (done.returncode, named) == (2, {"mail.eml", "old.doc", "share"})
+    assert all(f"in/{name}/b.pdf: match" in done.stdout for name in ("packed.zip", "packed"))

@@ -10,13 +10,15 @@ from scanproof.comparison.quoting import Quoter
 from scanproof.comparison.wording import IMPRINT
 from scanproof.difference.differences import Difference, merged
 from scanproof.difference.observation import Observation
+from scanproof.layout.glyphs import components
 from scanproof.layout.ink import square
 from scanproof.pixels import Rect
 from scanproof.recognition.reader import read
 from scanproof.recognition.words import strip_of
 from scanproof.verdicts import Kind
 
-_TALLEST_PX = 60
+_TALLEST_PX, _LOWEST_LETTER_PX = 60, 8
+_READ = 0.8  # of its pieces of ink
 _BORNE_OUT = 80  # per cent alike
 _NEW_INK = Kind.ADDED, Kind.REPLACED, Kind.MARK, Kind.UNCHECKED
 
@@ -27,8 +29,8 @@ def with_imprints(
     """`drawn` is the returned page's text layer. The form is judged by what the pixels read."""
     for row, parts in _rows_in_the_margins(differences, seen):
         pieces = sorted(part.box for part in merged(parts, _are_near))
-        text = " ".join(_new_text(seen, row._replace(left=b.left, right=b.right)) for b in pieces)
-        if is_an_imprint(text):
+        texts = [_new_text(seen, row._replace(left=b.left, right=b.right)) for b in pieces]
+        if None not in texts and is_an_imprint(text := " ".join(filter(None, texts))):
             typed = drawn.text_in(row)
             text = typed if fuzz.ratio(typed, text) > _BORNE_OUT else text
             imprint = Difference(Kind.IMPRINT, row, 1.0, IMPRINT.format(text), value=text)
@@ -66,9 +68,19 @@ def _are_near(a: Difference, b: Difference) -> bool:
     return a.box.grown(_TALLEST_PX).overlaps(b.box)
 
 
-def _new_text(seen: Observation, box: Rect) -> str:
-    """With the original's own bands and rules taken out."""
+def _new_text(seen: Observation, box: Rect) -> str | None:
+    """With the original's bands and rules taken out. None if the reader passed some of it over."""
     view = box.grown(16).within(Rect.of(seen.pair.scan))
     behind = cv2.erode(seen.pair.original[view.window], square(3))
     new = cv2.divide(seen.pair.scan[view.window], cv2.max(behind, 1), scale=255)
-    return read(strip_of(new, box.grown(6, 0).shifted(-view.left, -view.top))[1]).spaced_text
+    strip = strip_of(new, box.grown(6, 0).shifted(-view.left, -view.top))[1]
+    reading = read(strip)
+    letters = [own for own in components(strip < 128) if own.height >= _LOWEST_LETTER_PX]
+    stacked = (
+        a.bottom <= b.top and a.left < b.right and b.left < a.right
+        for a in letters
+        for b in letters
+    )
+    has_two_lines = sum(stacked) > 2
+    is_whole = len(reading.letters) > _READ * len(letters) and not has_two_lines
+    return reading.spaced_text if is_whole or not letters else None

@@ -12,6 +12,7 @@ from scanproof.documents import tasks
 from scanproof.documents.formats import container_of, documents_in
 from scanproof.documents.source import Source, as_source, sha256_of
 from scanproof.errors import ScanproofError
+from scanproof.verdicts import Verdict
 from scanproof.watching.journal import Arrival, Journal, Line
 from scanproof.workers import Workers
 
@@ -66,7 +67,7 @@ class Watcher:
             and not any(map(path.resolve().is_relative_to, left_out))
         )
         due = self._due
-        for arrival in due.keys() - (waiting := dict.fromkeys(present)):
+        for arrival in set(due).difference(waiting := list(present)):
             del due[arrival]
         return [own for own in waiting if due.setdefault(own, now + self.settling_seconds) <= now]
 
@@ -88,7 +89,13 @@ class Watcher:
             self._unreadable.add(arrival)
             self._due[arrival] = time.monotonic() + _PATIENCE * self.settling_seconds
             return []
-        lines = self.check(source, hashed)
+        try:
+            lines = self.check(source, hashed)
+        except (ScanproofError, CancelledError):  # of the output, or of the whole program
+            raise
+        except Exception as error:  # a bug that one file brings out
+            said = f"scanproof failed on {source.name} ({error!r}). Please report this."
+            lines = [{"file": source.name, "verdict": Verdict.ERROR, "error": said}]
         self._unreadable.discard(arrival)
         if not lines or self._stamped(path) != arrival:  # it grew meanwhile, and will come again
             return []

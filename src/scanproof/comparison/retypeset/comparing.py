@@ -14,7 +14,7 @@ from scanproof.comparison.retypeset.misreadings import ReadAgain, without_misrea
 from scanproof.comparison.retypeset.moves import moves
 from scanproof.comparison.retypeset.prominence import played_down
 from scanproof.comparison.retypeset.running_lines import body_of
-from scanproof.comparison.retypeset.text import PageText
+from scanproof.comparison.retypeset.text import PageText, page_numbers
 from scanproof.results import Finding, OriginalPage, PageResult, Signature
 from scanproof.verdicts import Verdict, worst
 
@@ -41,11 +41,12 @@ def compared(
     if shared_letters <= _LEAST_SHARED * max(len(found.old), len(found.new)):
         return None
     edits = list(_edits(found, is_read=is_read))
+    numbers = page_numbers(old), page_numbers(new)
     edits += (
         edit
         for line, its in unlike
         for edit in rewordings(line_by_line(its, line), is_read=is_read)
-        if not edit.is_a_page_number(old[-1].page + 1, new[-1].page + 1)
+        if not edit.is_a_page_number(*numbers)
     )
     entries = Entries(found, original, texts)
     edits = entries.without_typed_ones(edits)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scanproof.comparison.retypeset.alignment import Alignment, Placed
-from scanproof.comparison.retypeset.text import CLAUSE_NUMBER, spaced, without_page_numbers
+from scanproof.comparison.retypeset.text import CLAUSE_NUMBER, spaced, without_numbers
 
 _NUMBERS_END = 0.3  # of the page's width
 _DIVIDED = re.compile(r"[^\W\d]-[^\W\d]")
@@ -22,11 +22,11 @@ class Edit:
     is_read: bool = True  # it may be sure that the words changed, and not what they became
     corrected: str | None = None  # by a second reading
 
-    def is_a_page_number(self, old_pages: int, new_pages: int) -> bool:
+    def is_a_page_number(self, before: dict[int, set[int]], now: dict[int, set[int]]) -> bool:
         """Each side has its own page's number or its count of pages, and else they agree."""
         old, new = (
-            own and without_page_numbers(spelt(own), own[0].line.page, pages)
-            for own, pages in ((self.old, old_pages), (self.new, new_pages))
+            own and without_numbers(spelt(own), numbers[own[0].line.page])
+            for own, numbers in ((self.old, before), (self.new, now))
         )
         return old == new
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from scanproof.comparison.retypeset.text import TextLine, without_page_numbers
+from scanproof.comparison.retypeset.text import TextLine, page_numbers, without_numbers
 
 _ALIKE = 70  # per cent
 _EDGE_ROWS = 2
@@ -51,11 +51,8 @@ def _running(
     Where the other's is only alike, it is given.
     """
     edges = [
-        {
-            line: without_page_numbers(line.text, line.page, each[-1].page + 1)
-            for line in at_an_edge(each)
-        }
-        for each in (own, other)
+        {line: without_numbers(line.text, numbers[line.page]) for line in at_an_edge(each)}
+        for each, numbers in ((own, page_numbers(own)), (other, page_numbers(other)))
     ]
     repeated = set()
     for edge in edges:

@@ -1,7 +1,7 @@
 """A document's text as plain data, so that the parent need not import image libraries."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -88,6 +88,11 @@ def spaced(letters: Iterable[Letter]) -> str:
     return joined("".join(" " * own.begins_a_word + own.shown for own in letters).split())
 
 
-def without_page_numbers(text: str, page: int, pages: int) -> str:
-    """With a sign for the number of its page, which counts from 0, and for the count of pages."""
-    return re.sub(rf"(?<!\d)(?<!\d[.,])({page + 1}|{pages})(?![.,]?\d)", "#", text)
+def page_numbers(lines: Sequence[TextLine]) -> dict[int, set[int]]:
+    """What each page may print as its number and as the count, with or without empty pages."""
+    pages = sorted({line.page for line in lines})
+    return {page: {page + 1, rank, pages[-1] + 1, len(pages)} for rank, page in enumerate(pages, 1)}
+
+
+def without_numbers(text: str, numbers: set[int]) -> str:
+    return re.sub(rf"(?<!\d)(?<!\d[.,])({'|'.join(map(str, numbers))})(?![.,]?\d)", "#", text)
