@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import cv2
+import numpy as np
 from rapidfuzz import fuzz
 
 from scanproof.comparison.machine_text import MARGIN, is_an_imprint
@@ -18,6 +19,7 @@ from scanproof.recognition.words import strip_of
 from scanproof.verdicts import Kind
 
 _TALLEST_PX, _LOWEST_LETTER_PX = 60, 8
+_GAP_PX = 30
 _READ = 0.8  # of its pieces of ink
 _BORNE_OUT = 80  # per cent alike
 _NEW_INK = Kind.ADDED, Kind.REPLACED, Kind.MARK, Kind.UNCHECKED
@@ -28,8 +30,8 @@ def with_imprints(
 ) -> list[Difference]:
     """`drawn` is the returned page's text layer. The form is judged by what the pixels read."""
     for row, parts in _rows_in_the_margins(differences, seen):
-        pieces = sorted(part.box for part in merged(parts, _are_near))
-        texts = [_new_text(seen, row._replace(left=b.left, right=b.right)) for b in pieces]
+        pieces = _stretches_of_new_ink(seen, row)
+        row, texts = Rect.around([row, *pieces]), [_new_text(seen, piece) for piece in pieces]
         if None not in texts and is_an_imprint(text := " ".join(filter(None, texts))):
             typed = drawn.text_in(row)
             text = typed if fuzz.ratio(typed, text) > _BORNE_OUT else text
@@ -64,8 +66,13 @@ def _are_level(a: Difference, b: Difference) -> bool:
     return a.box.top < b.box.centre[1] < a.box.bottom or b.box.top < a.box.centre[1] < b.box.bottom
 
 
-def _are_near(a: Difference, b: Difference) -> bool:
-    return a.box.grown(_TALLEST_PX).overlaps(b.box)
+def _stretches_of_new_ink(seen: Observation, row: Rect) -> list[Rect]:
+    """Those that reach into it. A finding may cover only a part of a line."""
+    whole = row._replace(left=0, right=seen.pair.scan.shape[1])
+    inked = seen.new_ink(whole).any(axis=0)[None].astype(np.uint8)
+    near = components(cv2.dilate(inked, np.ones((1, 2 * _GAP_PX + 1), np.uint8)))
+    spans = (row._replace(left=own.left + _GAP_PX, right=own.right - _GAP_PX) for own in near)
+    return sorted(span for span in spans if span.area and span.overlaps(row))
 
 
 def _new_text(seen: Observation, box: Rect) -> str | None:

@@ -14,7 +14,7 @@ from scanproof.difference.phrases import PRINT
 from scanproof.documents.words import as_typed, joined
 from scanproof.pixels import Rect
 from scanproof.recognition.reader import is_known
-from scanproof.recognition.words import Line, lines_at, text_in
+from scanproof.recognition.words import Line, confirmed_text_in, lines_at, text_in
 from scanproof.registration.overlay import Overlay
 from scanproof.verdicts import Kind
 
@@ -113,7 +113,7 @@ class Reworder:
         is_misread = len(texts[0]) == len(texts[1]) and texts[0] != texts[1]
         if is_misread or not self._is_in_a_known_script(was, context):
             return None
-        now = text_in(self.pair.scan, span)
+        now = confirmed_text_in(self.pair.scan, span)
         return None if now is None else (was, now)
 
     def _is_in_a_known_script(self, text: str, context: Rect) -> bool:

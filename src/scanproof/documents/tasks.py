@@ -1,5 +1,6 @@
 """The work that is sent to the pool. Each task imports what it needs as it runs."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,14 +40,16 @@ def cut_up(document: Document, indices: list[int], scratch: Path) -> Document | 
 
 
 def validations(source: Source, trusted: Sequence[Path]) -> "list[Validation]":
-    from scanproof.documents import digital_signatures
+    with warnings.catch_warnings(action="ignore"):  # pyHanko's, on algorithms that old files use
+        from scanproof.documents import digital_signatures
 
-    return digital_signatures.validations(source, trusted)
+        return digital_signatures.validations(source, trusted)
 
 
 @stays_local
 def check_roots(trusted: Sequence[Path]) -> None:
-    from scanproof.documents import digital_signatures
+    with warnings.catch_warnings(action="ignore"):
+        from scanproof.documents import digital_signatures
 
     digital_signatures.roots_in(trusted)
 

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 
 _TYPED = str.maketrans("“”„‘’‚–—−", "\"\"\"'''---")
+_ALIKE_IN_PRINT = str.maketrans("I|CKOPSUVWXZ{}", "llckopsuvwxz[]")
 
 
 def is_unspaced(letter: str) -> bool:
@@ -21,3 +22,8 @@ def joined(words: Iterable[str]) -> str:
 def as_typed(text: str) -> str:
     """Without what a reader of print mixes up: spaces, ligatures, dashes and quotes."""
     return "".join(unicodedata.normalize("NFKC", text).translate(_TYPED).split())
+
+
+def look_alike(a: str, b: str) -> bool:
+    """They differ only in letters that some fonts print the same, or in their size alone."""
+    return a.translate(_ALIKE_IN_PRINT) == b.translate(_ALIKE_IN_PRINT)

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scanproof.documents.words import as_typed, look_alike
 from scanproof.layout.segmentation import segment
 from scanproof.networks.line_format import MARGIN
 from scanproof.pixels import Grey, Rect
+from scanproof.recognition.quick_reader import read_quickly
 from scanproof.recognition.reader import read
 
 _SEARCHED_PX = 450, 30  # a few words to each side
 _LOWEST_LINE_PX = 8
+_PLAINLY = 5  # log odds
 _DARK_BAND = 130  # grey
 SURE, CERTAIN = 0.75, 0.95  # a letter's chance
 
@@ -31,6 +34,17 @@ def lines_at(page: Grey, box: Rect) -> Iterator[Line]:
         is_level = shared.area and shared.height > 0.4 * min(own.height, box.height)
         if is_level and own.height >= _LOWEST_LINE_PX:
             yield Line(own, [word.shifted(view.left, view.top) for word in line.words])
+
+
+def confirmed_text_in(page: Grey, span: Rect) -> str | None:
+    """As `text_in`, and None too if the quick reader plainly sees something else."""
+    if (text := text_in(page, span)) is None:
+        return None
+    other, typed = read_quickly(strip_of(page, span)[1]).reading, as_typed(text)
+    if not other.alphabet.has(typed):
+        return text
+    is_contradicted = other.log_likelihood(other.text) - other.log_likelihood(typed) > _PLAINLY
+    return None if is_contradicted and not look_alike(other.text, typed) else text
 
 
 def text_in(page: Grey, span: Rect) -> str | None:

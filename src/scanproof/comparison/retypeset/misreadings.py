@@ -7,6 +7,7 @@ from itertools import groupby
 from scanproof.comparison.retypeset.alignment import Alignment, Placed
 from scanproof.comparison.retypeset.edits import Edit
 from scanproof.comparison.retypeset.text import Answer, Question
+from scanproof.documents.words import look_alike
 
 ReadAgain = Callable[[list[Question]], list[Answer]]
 # Log odds against the expected text, of both readers together. Between them lies `unchecked`.
@@ -15,12 +16,11 @@ _SAME_WORD, _SAME_FIGURE, _OTHER = 7.0, 3.0, 9.0
 _LEANING, _UNMISTAKABLE = 2.0, 9.0  # of one reader
 _PLAIN = -0.3  # a log-likelihood
 _LONGEST_SLIP, _MOST_MISREAD = 100, 10  # letters
-_ALIKE_IN_PRINT = str.maketrans("I|CKOPSUVWXZ{}", "llckopsuvwxz[]")
 
 
 def without_misreadings(edits: list[Edit], found: Alignment, read_again: ReadAgain) -> list[Edit]:
     """Either document may be a scan."""
-    edits = [edit for edit in edits if edit.is_moved or not _looks_alike(*_texts(edit))]
+    edits = [edit for edit in edits if edit.is_moved or not look_alike(*_texts(edit))]
     edits = _each_tested(list(map(_reversed, edits)), read_again)
     edits = [_reversed(replace(own, is_sure=own.is_sure and not own.corrected)) for own in edits]
     return _each_tested([*edits, *_doubtful_figures(found)], read_again)
@@ -52,7 +52,7 @@ def _tested(edit: Edit, question: Question, answer: Answer) -> Edit | None:
     fits, expected = answer.fits, question.expected
     if not fits:
         return replace(edit, is_sure=False)
-    others = [text for text in fits if not _looks_alike(text, expected)]
+    others = [text for text in fits if not look_alike(text, expected)]
     if not others:
         return None
     best, *rest = sorted(others, key=lambda text: -sum(fits[text]))
@@ -95,10 +95,6 @@ def _texts(edit: Edit) -> tuple[str, str]:
 
 def _text(letters: list[Placed]) -> str:
     return "".join(own.letter.text for own in letters)
-
-
-def _looks_alike(a: str, b: str) -> bool:
-    return a.translate(_ALIKE_IN_PRINT) == b.translate(_ALIKE_IN_PRINT)
 
 
 def _question(edit: Edit) -> Question | None:
