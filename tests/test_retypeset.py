@@ -146,6 +146,26 @@ def test_the_same_letters_in_another_place_are_a_change(compare, other):
     assert compare(SENT, typeset(again=True, **other)).verdict == "changed"
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (("Yes", "No", "Yes", "No"), ("No", "Yes", "Yes", "No")),
+        (("40", "", "75", ""), ("", "40", "", "75")),
+        (("X", "", "X", ""), ("", "X", "X", "")),
+        (("$1,250,000.00", "", "", ""), ("", "$1,250,000.00", "", "")),
+    ],
+)
+def test_a_cell_that_changes_its_row_is_a_change_on_a_scan_too(compare, before, after):
+    def table(cells):
+        return [
+            ["Service", "Included"],
+            *zip(["Gas", "Oil", "Cleaning", "Security"], cells, strict=True),
+        ]
+
+    returned = scans(typeset(again=True, fees=table(after)))
+    assert compare(typeset(fees=table(before)), returned).verdict == "changed"
+
+
 def test_amounts_that_keep_their_order_in_the_file_and_swap_rows_are_moved(compare):
     def amounts(*rows):
         return lambda canvas: [canvas.drawString(10, y, text) for text, y in rows]

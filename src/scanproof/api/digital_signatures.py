@@ -7,7 +7,14 @@ from typing import TypeVar
 from scanproof.boxes import WHOLE_PAGE
 from scanproof.documents import tasks
 from scanproof.documents.source import Document
-from scanproof.results import DocumentResult, Evidence, Finding, InspectedPage, Suspicion
+from scanproof.results import (
+    DigitalSignature,
+    DocumentResult,
+    Evidence,
+    Finding,
+    InspectedPage,
+    Suspicion,
+)
 from scanproof.verdicts import Kind, Verdict, worst
 from scanproof.workers import Workers
 
@@ -18,40 +25,39 @@ _NOT_VALIDATED = "A digital signature could not be validated. Open the file in a
 def with_digital_signatures(
     result: R, parts: Sequence[Document], workers: Workers, trusted: Sequence[Path]
 ) -> R:
-    pages, signatures, first = {page.number: page for page in result.pages}, [], 1
+    first = 1
     for part in parts:
         validating = part.signed and workers.submit(tasks.validations, part.signed, trusted)
         for signature, edited, is_forbidden in validating.result() if validating else ():
-            signatures.append(signature)
-            for index, kind, message in _faults(
-                signature.signer, signature.is_intact, edited, is_forbidden
-            ):
-                page = pages.get(first + index) or next(iter(pages.values()))
-                finding = Finding(kind=kind, score=1, message=message, box=WHOLE_PAGE)
-                verdict, changes = kind.verdict, {}
-                if isinstance(page, InspectedPage):
-                    is_broken = kind is Kind.BROKEN_SIGNATURE
-                    evidence = (Evidence(kind=kind, message=message),) * is_broken
-                    finding = Suspicion(**dict(finding), evidence=evidence)
-                    if is_broken:
-                        verdict, changes = Verdict.SUSPECT, {"score": 1.0}
-                added = {
-                    "verdict": worst([page.verdict, verdict]),
-                    "findings": (*page.findings, finding),
-                }
-                pages[page.number] = page.model_copy(update=changes | added)
-                result = result.model_copy(
-                    update=changes | {"verdict": worst([result.verdict, verdict])}
-                )
+            listed = (*result.digital_signatures, signature)
+            result = result.model_copy(update={"digital_signatures": listed})
+            for index, kind, message in _faults(signature, edited, is_forbidden):
+                result = _with_finding(result, first + index, kind, message)
         first += part.page_count
-    found = {"pages": tuple(pages.values()), "digital_signatures": tuple(signatures)}
-    return result.model_copy(update=found) if signatures else result
+    return result
+
+
+def _with_finding(result: R, number: int, kind: Kind, message: str) -> R:
+    """On the first page that was checked, if that one was not."""
+    page = next((own for own in result.pages if own.number == number), result.pages[0])
+    finding, verdict = Finding(kind=kind, score=1, message=message, box=WHOLE_PAGE), kind.verdict
+    score: dict[str, float] = {}
+    if isinstance(page, InspectedPage):
+        is_broken = kind is Kind.BROKEN_SIGNATURE
+        evidence = (Evidence(kind=kind, message=message),) * is_broken
+        finding = Suspicion(**dict(finding), evidence=evidence)
+        verdict, score = (Verdict.SUSPECT, {"score": 1.0}) if is_broken else (verdict, score)
+    added = {"verdict": worst([page.verdict, verdict]), "findings": (*page.findings, finding)}
+    pages = [own.model_copy(update=added | score) if own is page else own for own in result.pages]
+    whole = {"verdict": worst([result.verdict, verdict]), "pages": tuple(pages)}
+    return result.model_copy(update=whole | score)
 
 
 def _faults(
-    signer: str | None, is_intact: bool | None, edited: list[int], is_forbidden: bool
+    found: DigitalSignature, edited: list[int], is_forbidden: bool
 ) -> Iterator[tuple[int, Kind, str]]:
     """Each with the index of its page."""
+    signer, is_intact = found.signer, found.is_intact
     broken, signature = Kind.BROKEN_SIGNATURE, f"The digital signature of “{signer}”"
     if is_intact is None:
         yield 0, Kind.UNCHECKED, _NOT_VALIDATED

@@ -88,9 +88,8 @@ def verify_stack(
         looked_up = {n: found[n] for n in indices if n in found}
         result, original = _verified(store, workers, parts, own, on_page_done, looked_up, [])
         notes = (f"This is {page_list(n + 1 for n in indices)} of the stack.", *result.notes)
-        return result.model_copy(
-            update={"notes": notes, "stack_pages": tuple(own.pages or ())} | left_out
-        ), original
+        changes = {"notes": notes, "stack_pages": tuple(index + 1 for index in indices)}
+        return result.model_copy(update=changes | left_out), original
 
     found, _ = _looked_up(store, workers, parts, selection)
     chosen = selection.chosen(parts)

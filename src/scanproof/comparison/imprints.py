@@ -69,7 +69,7 @@ def _are_level(a: Difference, b: Difference) -> bool:
 def _stretches_of_new_ink(seen: Observation, row: Rect) -> list[Rect]:
     """Those that reach into it. A finding may cover only a part of a line."""
     whole = row._replace(left=0, right=seen.pair.scan.shape[1])
-    inked = seen.new_ink(whole).any(axis=0)[None].astype(np.uint8)
+    inked = np.array([seen.new_ink(whole).any(axis=0)], np.uint8)
     near = components(cv2.dilate(inked, np.ones((1, 2 * _GAP_PX + 1), np.uint8)))
     spans = (row._replace(left=own.left + _GAP_PX, right=own.right - _GAP_PX) for own in near)
     return sorted(span for span in spans if span.area and span.overlaps(row))

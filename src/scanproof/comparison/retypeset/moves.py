@@ -1,5 +1,6 @@
 """Text that both documents have, and that stands in another order or another cell."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, groupby
@@ -9,7 +10,8 @@ from scanproof.comparison.retypeset.edits import Edit
 from scanproof.comparison.retypeset.running_lines import at_an_edge
 from scanproof.comparison.retypeset.text import TextLine
 
-_OTHER_COLUMN, _SAME_ROW = 0.1, 0.03  # of the page
+_OTHER_COLUMN, _SAME_ROW, _WIDEST_CELL = 0.1, 0.03, 0.25  # of the page
+_FIGURE = re.compile(r"\D{0,4}\d[\d.,]*\D{0,4}")
 Move = tuple[range, range]  # new letters, and old ones
 
 
@@ -17,14 +19,35 @@ def moves(found: Alignment, *, is_read: bool) -> list[Edit]:
     # On a scan, cells that say the same, such as two signature blocks, are matched in any order.
     counts = Counter(line.text for line in lines_of(found.old) if is_read)
     spans = *_out_of_order(found, is_read=is_read), *_in_another_cell(found)
+    moved = [span for span in spans if counts[found.old[span[1].start].line.text] < 2]
+    moved += _in_another_row(found) if is_read else ()
     texts = (
-        (found.new[a.start : a.stop], found.old[b.start : b.stop]) for a, b in dict.fromkeys(spans)
+        (found.new[a.start : a.stop], found.old[b.start : b.stop]) for a, b in dict.fromkeys(moved)
     )
-    return [
-        Edit(new, old, new[0], old[0], is_moved=True)
-        for new, old in texts
-        if counts[old[0].line.text] < 2
+    return [Edit(new, old, new[0], old[0], is_moved=True) for new, old in texts]
+
+
+def _in_another_row(found: Alignment) -> Iterator[Move]:
+    """Short cells that now stand beside a line that nothing like them stood beside."""
+    starts = _line_starts(found) | {new.start: old.start for new, old in found.displaced}
+    rows = [
+        (found.new[a].line, found.old[b].line) for a, b in starts.items() if not found.old[b].at
     ]
+    lines = lines_of(found.old)
+    for new, old in found.displaced:
+        line, its = found.new[new.start].line, found.old[old.start].line
+        if its.box[2] - its.box[0] > _WIDEST_CELL or len(old) != len(its.letters):
+            continue
+        for now, before in ((now, before) for now, before in rows if _are_level(now, line)):
+            twins = [own for own in lines if own.text == before.text]
+            there = [cell for cell in lines if any(_are_level(cell, twin) for twin in twins)]
+            # A heading to the left of a tall cell may come to stand beside any of its lines.
+            is_a_cell = len(now.letters) == len(before.letters) and (
+                now.box[0] < line.box[0] or _FIGURE.fullmatch(before.text)
+            )
+            is_replaced = any(_share_a_column(cell, its) for cell in there)
+            if (is_a_cell or is_replaced) and all(cell.text != its.text for cell in there):
+                yield new, old
 
 
 def _out_of_order(found: Alignment, *, is_read: bool) -> Iterator[Move]:
@@ -78,6 +101,12 @@ def _joined(lines: list[Move]) -> list[Move]:
             new, old = (range(a.start, b.stop) for a, b in zip(runs.pop(), (new, old), strict=True))
         runs.append((new, old))
     return runs
+
+
+def _are_level(first: TextLine, second: TextLine) -> bool:
+    middle = (first.box[1] + first.box[3]) / 2
+    is_another = first is not second and first.page == second.page
+    return is_another and second.box[1] < middle < second.box[3]
 
 
 def _is_above(first: TextLine, second: TextLine) -> bool:

@@ -112,11 +112,11 @@ class ScannedPage:
             around_it = own.text + "".join(last.shown for last in letters[-1:])
             begins = own.begins_a_word or any(map(is_unspaced, around_it))
             letters += letters_of(own.text, place, begins, own.chance > CERTAIN, x=x)
-        line = line_of(letters, page)
-        marks = list(self._marks(box, strip, unread, letters))
-        return line and replace(
-            line, strip=packed(pixels), is_foreign=is_foreign, is_bilevel=self._is_bilevel
-        ), marks
+        if line := line_of(letters, page):
+            line = replace(
+                line, strip=packed(pixels), is_foreign=is_foreign, is_bilevel=self._is_bilevel
+            )
+        return line, list(self._marks(box, strip, unread, letters))
 
     def paint_out(self, boxes: list[Rect]) -> None:
         for box in boxes:
