@@ -79,14 +79,13 @@ def test_a_field_that_the_original_lacks_is_added_print(compare):
     assert kinds(compare(LEASE_PDF, form("Rent is waived"))) == ["added"]
 
 
-def test_a_signature_appearance_is_a_mark_and_a_signature_without_bytes_is_unchecked(compare):
+def test_a_signature_appearance_is_a_mark(compare):
     field = {"FT": Name.Sig, "T": "Signature", "V": Dictionary(Type=Name.Sig)}
     signed = with_changes(
         LEASE_PDF, field=field, appearance=b"BT /F1 9 Tf 2 6 Td (Digitally signed) Tj ET"
     )
     result = compare(LEASE_PDF, signed)
-    assert kinds(result) == ["mark", "unchecked"]
-    assert [own.is_intact for own in result.digital_signatures] == [None]
+    assert kinds(result) == ["mark"]
 
 
 @pytest.mark.parametrize("value", [{}, {"V": Dictionary(Type=Name.Sig)}], ids=["empty", "signed"])

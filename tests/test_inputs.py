@@ -49,7 +49,7 @@ def test_a_password_is_needed_and_used(compare):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "is empty"), (b"Dear Sir", "not a document"), (b"PK\3\4 and so on", "not a document")],
+    [(b"", "is empty"), (b"Dear Sir", "not a document"), (b"PK\3\4 and so on", "damaged")],
 )
 def test_what_is_no_document_is_named_as_such(compare, data, cause):
     with pytest.raises(ScanproofError, match=cause):

@@ -10,6 +10,7 @@ from PIL import Image
 from reportlab.lib.pagesizes import LETTER
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
+from test_digital_signatures import SIGNED
 
 from scanproof.simulation.captures import as_pdf
 
@@ -122,7 +123,7 @@ def linearised_by_an_editor():
         lambda: edits.stamped_with_pikepdf(scanned(), cover=False, mode=3),
         lambda: edits.stamped_with_pikepdf(scanned(), cover=False, text="Scanned", at=(500, 12)),
         lambda: edits.with_a_field(scanned(), "/Tx", "Unit 4"),
-        lambda: edits.with_a_field(LEASE_PDF, "/Sig", "Signed"),
+        lambda: SIGNED,
         lambda: edits.retyped_with_pikepdf("Times-Italic"),
         linearised_by_an_editor,
     ],

@@ -116,7 +116,7 @@ def verify_document(
     known = {index: own for index, own in found.items() if own}
     if result.verdict is Verdict.CHANGED and (count := len(stacks.documents_in(known, ()))) > 1:
         note = f"This looks like a stack of {count} documents. To check each, use --split."
-        result = result.model_copy(update={"notes": (*result.notes, note)})
+        result = result.model_copy(update={"notes": (note, *result.notes)})
     return result, original
 
 

@@ -135,6 +135,8 @@ def _of_ink(
     here = [at for at in found.partners if found.new[at].line.page == page]
     under = [at for at in here if holds(ink.box, centre(found.new[at].letter.box))]
     old = [found.old[found.partners[at]] for at in under or sorted(here, key=distance)[:1]]
+    if len(old) > 2 and old[-1].letter.begins_a_word:  # the stroke ran on to the next word
+        old.pop()
     quote = spelt(old) if ink.kind is Kind.OVERWRITTEN and under else None
     return Finding(
         kind=ink.kind,

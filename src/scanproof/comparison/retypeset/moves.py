@@ -36,7 +36,8 @@ def _in_another_row(found: Alignment) -> Iterator[Move]:
     lines = lines_of(found.old)
     for new, old in found.displaced:
         line, its = found.new[new.start].line, found.old[old.start].line
-        if its.box[2] - its.box[0] > _WIDEST_CELL or len(old) != len(its.letters):
+        is_small = its.box[2] - its.box[0] < _WIDEST_CELL and its.box[3] - its.box[1] < _SAME_ROW
+        if not is_small or len(old) != len(its.letters):
             continue
         for now, before in ((now, before) for now, before in rows if _are_level(now, line)):
             twins = [own for own in lines if own.text == before.text]

@@ -51,8 +51,10 @@ def _running(
     Where the other's is only alike, it is given.
     """
     edges = [
-        {line: without_numbers(line.text, numbers[line.page]) for line in at_an_edge(each)}
-        for each, numbers in ((own, page_numbers(own)), (other, page_numbers(other)))
+        {line: without_numbers(line.text, numbers[line.page]) for line in each if line in edge}
+        for each, edge, numbers in (
+            (side, at_an_edge(side), page_numbers(side)) for side in (own, other)
+        )
     ]
     repeated = set()
     for edge in edges:

@@ -29,7 +29,8 @@ from scanproof.verdicts import Kind
 
 LOWEST_LINE_PX = 8
 _DASH = 0.4  # of a letter's height; a lone piece that is shorter is dust
-_TALL = 1.8  # of a letter's height
+_TALL, _TALLEST_LETTER = 1.8, 3.2  # of a letter's height
+_FAINTEST, _PALE, _PALE_RULE = 14, 0.7, 8  # grey levels; of the paper; letter heights
 _DUST_PIXELS = 12
 _SOLID = 0.7  # of a box; no print covers so much
 _SEEN, _SURE = 0.5, 0.95  # probabilities of unread ink
@@ -65,13 +66,22 @@ class ScannedPage:
             for side in components(straight_runs(wider & ~rules, round(_TALL * letter_px) | 1)):
                 rules[side.grown(1).window] |= side.width < side.height / 4
             ink[area.window] &= 1 - rules
-        return ink
+        # Of a pale rule, only crumbs are dark enough to count as ink.
+        darkest = cv2.erode(self.image, np.ones((5, 1), np.uint8))
+        paper = np.percentile(self.image[::16, ::16], 70)
+        pale = ((darkest < paper - _FAINTEST) & (darkest > _PALE * paper)).view(np.uint8)
+        run = np.ones((1, _PALE_RULE * round(letter_px) | 1), np.uint8)
+        return np.asarray(ink > cv2.morphologyEx(pale, cv2.MORPH_OPEN, run)).view(np.uint8)
 
     @cached_property
     def lines(self) -> list[Line]:
         free = sums_in(self.free_ink, np.array(self.layout.glyphs))
         glyphs = list(compress(self.layout.glyphs, free >= 3))
-        return replace(self.layout, glyphs=glyphs, graphics=[]).lines
+        # A signature would otherwise take in the label under it, as if that were its dots.
+        tall = _TALLEST_LETTER * self.layout.letter_px
+        kinds = ([own for own in glyphs if (own.height > tall) is side] for side in (False, True))
+        layouts = (replace(self.layout, glyphs=own, graphics=[]) for own in kinds if own)
+        return [line for layout in layouts for line in layout.lines]
 
     @cached_property
     def line_boxes(self) -> list[Rect]:
@@ -82,9 +92,8 @@ class ScannedPage:
             if not self._may_be_text(box):
                 continue
             # A piece that came loose from its line would be read twice.
-            host = next((own for own in boxes if _share_a_line(own, box)), None)
-            if host:
-                boxes[boxes.index(host)] = Rect.around([host, box])
+            if hosts := [own for own in boxes if _share_a_line(own, box)]:
+                boxes = [*(own for own in boxes if own not in hosts), Rect.around([*hosts, box])]
             else:
                 boxes.append(box.grown(0, letter_px // 2) if box.height < letter_px / 2 else box)
         return [line.box for line in in_rows([Line(box, (), frozenset()) for box in boxes])]
