@@ -65,6 +65,8 @@ def test_a_machines_line_in_the_margin_is_quoted_and_no_change(compare, line, y)
         ("Rent waived 7C1E44B290AF", 776),
         ("03/14/2027 09:41 ALL FEES ARE DUE", 776),
         ("Ref 12345678 $500", 20),
+        ("Term 2027-2035", 20),
+        ("Deposit 10000000", 776),
         ("Tenant pays until 01.03.2029", 20),
         (ENVELOPE, 90),
     ],

@@ -17,6 +17,7 @@ _OBLIGATION = re.compile(
     re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(r"(?=(\S*\d){4})[\w-]{8,}|0\d{4,}")
+_BATES_NUMBER = re.compile(r"(?<![\d.,-])0\d{4,}")
 _DATE_OR_TIME = re.compile(r"\d{1,4}[-/.](\d{1,2}|[A-Za-z]{3})[-/.]\d{2,4}|\d{1,2}:\d\d")
 _LABELS = re.compile(
     r"id|no|nr|number|ref|reference|code|key|envelope|doc|document|transaction|signature|sign"
@@ -58,7 +59,9 @@ def is_an_imprint(line: str) -> bool:
     names = [word for word in words if not _LABELS.fullmatch(word)]
     if re.search(r"\d:\d\d", line) and len(_DATE_OR_TIME.findall(line)) >= 2:
         return len(names) <= _MOST_NAMES_ON_A_FAX
-    return bool(_IDENTIFIER.search(line)) and len(names) <= _MOST_NAMES
+    # One word and a plain figure, as in "Term 2027-2035", can be a term of the deal.
+    may_have_a_name = len(names) < len(words) or bool(_BATES_NUMBER.search(line))
+    return bool(_IDENTIFIER.search(line)) and len(names) <= _MOST_NAMES * may_have_a_name
 
 
 def is_a_certificate(lines: list[str], *, goes_on: bool = False) -> bool:
