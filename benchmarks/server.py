@@ -1,8 +1,8 @@
-"""`scanproof serve` on loopback: warm speed, a 200-page review, load, and schemathesis.
+"""`scanproof serve` on loopback: warm speed, a 200-page review, a long queue, load, and schemathesis.
 
 Needs psutil and schemathesis. The scans are simulated.
 
-python benchmarks/server.py [speed] [review] [load] [schema]
+python benchmarks/server.py [speed] [review] [queue] [load] [schema]
 """
 
 import shutil
@@ -26,7 +26,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from paper import LEASE, LEASE_PDF, reworded, saved, scans
 from serving import serving
 
-CLIENTS, REQUESTS = 20, 500
+CLIENTS, REQUESTS, STORED_CHECKS = 20, 500, 5000
 ORIGINAL = "lease.pdf", LEASE_PDF
 SCAN = "scan.jpg", saved(scans(reworded(LEASE, "3,850", "3,650"))[0], "JPEG")
 
@@ -65,6 +65,37 @@ def review(server):
         page.wait_for_selector(".finding.current img")
         jumped, count = time.perf_counter(), page.locator(".finding").count()
     print(f"{count} findings: open in {opened - start:.1f} s, the last in {jumped - opened:.1f} s")
+
+
+def queue(_):
+    """On a server of its own, with copies of one check that each have a name and a note."""
+    with tempfile.TemporaryDirectory() as data:
+        with serving(Path(data)) as first:
+            check = first.run("compare", original=ORIGINAL, files=SCAN).json()["id"]
+            decision = {"state": "confirmed", "note": "Rent lowered"}
+            first.client.put(f"/api/checks/{check}/decisions/1-1-1", json=decision)
+        stored = Path(data, "checks", check)
+        texts = {path.name: path.read_text() for path in stored.glob("*.json")}
+        for number in range(1, STORED_CHECKS):
+            (copy := stored.with_name(f"{check[:21]}{number:016x}")).mkdir()
+            for name, text in texts.items():
+                own = text.replace(check, copy.name).replace("scan.jpg", f"scan-{number}.jpg")
+                (copy / name).write_text(own)
+        start = time.perf_counter()
+        with serving(Path(data)) as full, sync_playwright() as playwright:
+            full.client.get("/")
+            print(f"{STORED_CHECKS:,} checks: the server starts in {time.perf_counter() - start:.1f} s")
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            times = []
+            for number in range(4990, 4997):
+                start = time.perf_counter()
+                page.goto(full.url)
+                page.wait_for_selector("#rows > li:nth-child(50)")
+                opened = time.perf_counter()
+                page.get_by_label("Search").fill(f"scan-{number}")
+                page.wait_for_selector("#rows > li:only-child")
+                times.append((opened - start, time.perf_counter() - opened))
+    print("The queue opens in {:.2f} s and filters in {:.2f} s".format(*np.median(times, axis=0)))
 
 
 def load(server):
@@ -117,7 +148,7 @@ def schema(server):
 
 
 if __name__ == "__main__":
-    for part in (speed, review, load, schema):
+    for part in (speed, review, queue, load, schema):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as data, serving(Path(data)) as running:
                 part(running)

@@ -3,8 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from browsing import chromium, profile
 from paper import LEASE_PDF, saved, scans
 from periods import NEW, OLD, specimen, table
+from serving import serving
 
 import scanproof
 from scanproof.workers import Workers
@@ -50,6 +52,24 @@ def run(tmp_path):
         )
 
     return command_line
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    with profile(browser) as context:
+        yield context.new_page()
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -24,6 +25,12 @@ class Server(NamedTuple):
             for f in (own if isinstance(own, list) else [own])
         ]
         return self.client.post(f"/api/jobs/{job}", params={"wait": wait}, files=files, data=data)
+
+
+def free_port():
+    """For a server that is restarted, since a browser keeps its storage by port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return str(probe.getsockname()[1])
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 import io
 import json
+import re
 import time
 
 import pikepdf
 import pypdf
 import pytest
+from browsing import many_pages
 from fastapi.testclient import TestClient
 from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, saved, scans
 from serving import serving
@@ -14,19 +16,6 @@ from scanproof.web.app import make_app
 
 ORIGINAL = "lease.pdf", LEASE_PDF
 EDITED = "<i>signed.jpg", saved(scans(reworded(LEASE, "3,850", "3,650"))[0], "JPEG")
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server")) as running:
-        yield running
-
-
-def many_pages(count):
-    with pikepdf.open(io.BytesIO(as_pdf(scans(LONG_PDF)[:1]))) as pdf:
-        pdf.pages.extend([pdf.pages[0]] * (count - 1))
-        pdf.save(output := io.BytesIO())
-    return "long.pdf", output.getvalue()
 
 
 def test_the_results_are_those_of_the_command_line(server, run, tmp_path):
@@ -99,7 +88,7 @@ def test_checks_and_decisions_survive_a_kill_and_are_deleted_with_their_files(tm
         assert client.put(f"{check}/password", json={"password": "wrong"}).status_code == 400
         assert client.put(f"{check}/password", json={"password": "sesame"}).status_code == 204
         report = client.get(f"{check}/report.html").text
-        assert "Confirmed by the reviewer. Note: Rent &lt;b&gt;lowered" in report
+        assert re.search("Confirmed by the reviewer on .* UTC. Note: Rent &lt;b&gt;lowered", report)
         assert report.count("data:image/jpeg") == 5  # two pages, the overlay and two crops
         summary = pypdf.PdfReader(io.BytesIO(client.get(f"{check}/report.pdf").content)).pages[0]
         assert "Rent <b>lowered</b>" in " ".join(summary.extract_text().split())

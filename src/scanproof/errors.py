@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from scanproof.advice import Advice
+
 
 class ScanproofError(Exception):
     """Says what went wrong and what to do about it, in one line."""
@@ -23,11 +25,7 @@ class UnreadableError(ScanproofError):
 class PasswordError(UnreadableError):
     """The PDF needs a password, or another one."""
 
-    def __init__(
-        self,
-        cause: str,
-        remedy: str = "Give it as the password: --password, or SCANPROOF_PASSWORD.",
-    ) -> None:
+    def __init__(self, cause: str, remedy: str = Advice.PASSWORD) -> None:
         super().__init__(cause, remedy)
 
 

@@ -285,6 +285,7 @@ class Duplicates(_Result):
     errors: tuple[str, ...]
     """One for each file that could not be read."""
     notes: tuple[str, ...]
+    partial: bool = False
 
     @property
     def groups(self) -> list[list[DuplicatePair]]:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from scanproof.advice import Advice
 from scanproof.errors import ScanproofError
 from scanproof.outputs import check_replaceable, replacing
 from scanproof.results import AgeSkill
@@ -55,7 +56,7 @@ class StoredModel(BaseModel):
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        remedy = "Make one with `scanproof age fit`."
+        remedy = Advice.MAKE_AGE_MODEL
         try:
             fields = json.loads(path.read_bytes())
             if fields["content"] == "scanproof age model" and fields["format"] > FORMAT:

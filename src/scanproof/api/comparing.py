@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
+from scanproof.advice import Advice
 from scanproof.api.batches import Batch, Scan
 from scanproof.api.digital_signatures import with_digital_signatures
 from scanproof.archive import database
@@ -116,7 +117,7 @@ def _with_notes_on_pictures(checked: Iterable[Checked]) -> Iterator[Checked]:
         shown = sorted({p.original.page for f in files for p in f.result.pages if p.original})
         note = (
             f"{len(files)} files in a row show {page_list(shown)} of this original. "
-            "To check them together, use --one-document."
+            f"{Advice.ONE_DOCUMENT}"
         )
         for each in files:
             notes = (*each.result.notes, *[note] * (len(shown) > 1))

@@ -18,7 +18,7 @@ def search(
 ) -> tuple[Duplicates, list[tuple[Sequence[Document], Sequence[Document]]]]:
     """Also gives the files of both sides of each pair."""
     from scanproof.duplicates.search import Search
-    from scanproof.report.groups import write_groups
+    from scanproof.report.groups import subjects_of, write_groups
 
     store = Store(Path(archive).expanduser()) if archive else None
     if store:
@@ -34,7 +34,7 @@ def search(
     given = [member.parts for member in run.members if not member.is_archived]
     result = duplicates_with_undrawn(result, sides, given, batch.workers, pages)
     if batch.report is not None:
-        write_groups(Path(batch.report), result, sides, batch.workers)
+        write_groups(Path(batch.report), subjects_of(result, sides), batch.workers)
     return result, sides
 
 

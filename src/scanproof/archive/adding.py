@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from scanproof.advice import Advice
 from scanproof.archive import tasks
 from scanproof.archive.entries import PageIndex
 from scanproof.archive.store import Store
@@ -56,7 +57,7 @@ def indexed(workers: Workers, document: Document, progress: Progress) -> list[Pa
 def _stored(store: Store, source: Source, read: _Read) -> Addition:
     # Asked again, since this run or another may have added it in the meantime.
     if known := store.intact(read.document.sha256):
-        hint = f"{source.name} is in the archive as withdrawn; `archive withdraw --undo` ends that."
+        hint = f"{source.name} is in the archive as withdrawn; {Advice.REINSTATE}"
         hints = (hint,) if known.withdrawn else ()
         return Addition(file=source.name, outcome=Outcome.PRESENT, original=known, notes=hints)
     if read.pages is None:

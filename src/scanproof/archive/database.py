@@ -13,6 +13,7 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from scanproof import limits
+from scanproof.advice import Advice
 from scanproof.errors import ArchiveError, DamagedIndexError
 
 FORMAT = 2
@@ -80,7 +81,7 @@ def has_tables(connection: sqlite3.Connection, folder: Path) -> bool:
 def absent(folder: Path) -> ArchiveError:
     if next(folder.glob("originals/*/*"), None):
         return DamagedIndexError(f"the archive {folder} has lost its index")
-    return ArchiveError(f"there is no archive in {folder}", "Make one with `scanproof add`.")
+    return ArchiveError(f"there is no archive in {folder}", Advice.MAKE_ARCHIVE)
 
 
 def newer(folder: Path, version: int) -> ArchiveError:

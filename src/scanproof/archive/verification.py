@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
+from scanproof.advice import Advice
 from scanproof.archive import database, stacks, tables, tasks
 from scanproof.archive.entries import Candidate
 from scanproof.archive.store import Store
@@ -115,7 +116,7 @@ def verify_document(
     result, original = _verified(store, workers, parts, selection, on_page_done, found, failures)
     known = {index: own for index, own in found.items() if own}
     if result.verdict is Verdict.CHANGED and (count := len(stacks.documents_in(known, ()))) > 1:
-        note = f"This looks like a stack of {count} documents. To check each, use --split."
+        note = f"This looks like a stack of {count} documents. {Advice.SPLIT}"
         result = result.model_copy(update={"notes": (note, *result.notes)})
     return result, original
 

@@ -3,18 +3,22 @@
 import email
 import email.policy
 import io
-import re
 import shutil
-import uuid
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from email.message import EmailMessage
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
 
 from scanproof import limits
-from scanproof.documents.formats import Container, container_of, is_meant_as_document, natural_order
+from scanproof.documents.formats import (
+    Container,
+    container_of,
+    is_meant_as_document,
+    natural_order,
+    stored_name,
+)
 from scanproof.documents.source import Source
 from scanproof.errors import LimitError, PasswordError, UnreadableError
 
@@ -61,13 +65,7 @@ class _Unpacking:
             raise self._too_much(f"holds more than {limits.MAX_MEMBERS:,} files")
         if self.size > limits.MAX_FILE_BYTES:
             raise self._too_much(f"unpacks to more than {limits.MAX_FILE_BYTES // 1024**3} GB")
-        # The companions of real files, and the suffix, still say whether it is a document.
-        known = re.fullmatch(r"(\._|~\$)?.*?(\.[A-Za-z0-9]{1,5})?", PurePosixPath(name).name, re.S)
-        start, suffix = known.groups("") if known else ("", "")
-        with (
-            content,
-            (path := self.scratch / f"{start}{uuid.uuid4().hex}{suffix}").open("wb") as copy,
-        ):
+        with content, (path := self.scratch / stored_name(name)).open("wb") as copy:
             shutil.copyfileobj(content, copy)
         return replace(source, name=f"{source.name}/{name}", path=path)
 

@@ -2,9 +2,10 @@
 
 import os
 import re
+import uuid
 from collections.abc import Iterator
 from enum import Enum
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 _IMAGE = re.compile(
     rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM....\0\0|....jP  |\xff\x4f\xff\x51"
@@ -125,6 +126,13 @@ def is_meant_as_document(path: Path) -> bool:
         )
     except OSError:
         return True
+
+
+def stored_name(name: str) -> str:
+    """A name of our own, with the start and the suffix that say whether it is a document."""
+    known = re.fullmatch(r"(\._|~\$)?.*?(\.[A-Za-z0-9]{1,5})?", PurePosixPath(name).name, re.S)
+    start, suffix = known.groups("") if known else ("", "")
+    return f"{start}{uuid.uuid4().hex}{suffix}"
 
 
 def _is_text_document(path: Path, start: bytes) -> bool:

@@ -2,12 +2,13 @@
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, PngImagePlugin
+from PIL import ExifTags, Image, PngImagePlugin, TiffImagePlugin
 
 from scanproof import limits
 from scanproof.documents import heif
@@ -38,6 +39,15 @@ def has_further_pictures(source: Source) -> bool:
     """An animation or a burst, of which only the first picture is read."""
     with _opened(source) as image:
         return image.format in ("PNG", "WEBP", "HEIF") and getattr(image, "n_frames", 1) > 1
+
+
+def join(pictures: Sequence[Source], path: Path) -> None:
+    """Writes them as the pages of one TIFF file, without loss."""
+    with TiffImagePlugin.AppendingTiffWriter(path, new=True) as file:  # one page in memory
+        for own in pictures:
+            page = Image.fromarray(render(Page(own, 0), colour=True))
+            page.save(file, "TIFF", compression="tiff_adobe_deflate")
+            file.newFrame()
 
 
 def render(page: Page, *, colour: bool, pixels: int = 0) -> Picture:

@@ -54,8 +54,9 @@ def survey(source: Source, scratch: Path) -> tuple[Source, int, bool]:
 
 
 def is_locked(source: Source) -> bool:
+    """A PDF that does not open with its source's password, or without one."""
     try:
-        pdfium.PdfDocument(source.path).close()
+        _unlocked(source).close()
     except pdfium.PdfiumError as error:
         return bool(error.err_code == raw.FPDF_ERR_PASSWORD)
     return False

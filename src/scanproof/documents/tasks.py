@@ -33,6 +33,21 @@ def unpacked(source: Source, scratch: Path) -> list[Source]:
     return containers.unpacked(source, scratch)
 
 
+@stays_local
+def joined(pictures: Sequence[Source], path: Path) -> None:
+    from scanproof.documents import images
+
+    images.join(pictures, path)
+
+
+@stays_local
+def page_count(source: Source) -> int:
+    """Of a picture file."""
+    from scanproof.documents import images
+
+    return images.page_count(source)
+
+
 def cut_up(document: Document, indices: list[int], scratch: Path) -> Document | None:
     from scanproof.documents import sheets
 

@@ -12,7 +12,7 @@ from scanproof.duplicates.differences import Differences, differences
 from scanproof.duplicates.fonts import guessed_font
 from scanproof.duplicates.outcomes import MOSTLY, Fingerprint, PageMatch
 from scanproof.duplicates.overlays import LAID_OUT_ALIKE, SizedPage, Superposed, laid_together
-from scanproof.pixels import USUAL_LETTER_PX, Rect
+from scanproof.pixels import Rect
 from scanproof.results import Discrepancy
 from scanproof.verdicts import Relation
 
@@ -20,7 +20,7 @@ _INTACT = 0.6  # of the patches, found in their place
 _PERHAPS_A_FOLD = 0.07  # of the letters, differing
 _LEAST_PART = 0.1
 _MOST_EDITS_ON_A_FORM = 2  # two receipts differ in their number, their time and more
-_FIELDS, _FIELD_LETTERS = 8, 25  # so many short differences in prose are data too
+_MANY_PLACES = 8
 _SMALLEST_LETTER_PX = 10
 _MOST_LISTED = 100
 _PHOTO = "In a photo, a changed character can go unseen."
@@ -46,7 +46,7 @@ def judged(pages: tuple[Page, Page], prints: tuple[Fingerprint, Fingerprint]) ->
     if not laid.pair.is_flat and found.sure and found.differing_letters < _PERHAPS_A_FOLD:
         laid = laid_together(first, second, guesses, unfold=True) or laid
         found = differences(laid.pair, in_other_fonts=in_other_fonts)
-    guessed = len(found.sure) + len(found.doubtful) >= _FIELDS and guessed_font(pages)
+    guessed = len(found.sure) + len(found.doubtful) >= _MANY_PLACES and guessed_font(pages)
     # On a form it may as well be the data that differs, so there the font is only named.
     if guessed and is_prose and by_text and by_text.relation is Relation.VERSION:
         found = replace(found, sure=[], doubtful=found.sure + found.doubtful, differing_letters=0)
@@ -82,7 +82,7 @@ def _relation(
 ) -> Relation | None:
     """None if their layout says less than their text."""
     are_few = len(found.sure) <= _MOST_EDITS_ON_A_FORM and found.differing_letters < 0.05
-    if found.sure and not is_prose:
+    if found.differing_letters and not is_prose:  # with no letter changed, no data differs
         are_few &= len(found.sure) + len(found.doubtful) <= 2 * _MOST_EDITS_ON_A_FORM
     if are_few and min(found.shares) < MOSTLY:
         return Relation.PARTIAL if min(found.shares) > _LEAST_PART else None
@@ -93,9 +93,7 @@ def _relation(
     is_same_text = by_text is not None and by_text.relation is not None
     if laid.agreement < _INTACT:
         return None
-    are_fields = len(found.sure) >= _FIELDS and all(
-        max(box.width, box.height) < _FIELD_LETTERS * USUAL_LETTER_PX for box in found.sure
-    )
-    if are_fields or not (is_same_text or found.differing_letters < 0.05):
+    # In prose, a template's fields cannot be told from a forger's edits, which must not be hidden.
+    if not (is_same_text or found.differing_letters < 0.05):
         return Relation.SAME_FORM
     return Relation.VERSION if min(found.shares) >= MOSTLY else None

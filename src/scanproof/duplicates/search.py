@@ -68,6 +68,7 @@ class Search:
             inputs=tuple(described(part) for member in given for part in member.parts),
             errors=(*errors, *matcher.failures),
             notes=tuple(self._notes([given[n] for n in firsts.values()])),
+            partial=self.pages is not None,
         )
 
     def _read(self, documents: Sequence[Sequence[Source]]) -> list[str]:

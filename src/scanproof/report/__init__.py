@@ -1,17 +1,22 @@
 """Results and their documents, shown in the terminal, as HTML or as PDF."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scanproof.documents.source import Document, Source
 from scanproof.errors import ScanproofError
 from scanproof.outputs import check_replaceable, replacing
 from scanproof.report.authorship import is_report, mark_pdf
+from scanproof.report.review import UNREVIEWED, Review
 from scanproof.report.triage import urgency
-from scanproof.results import Decision, DocumentResult
+from scanproof.results import DocumentResult
 from scanproof.workers import Workers
+
+if TYPE_CHECKING:
+    from scanproof.report.sheets import Subject
 
 
 @dataclass(frozen=True)
@@ -19,27 +24,7 @@ class Checked:
     result: DocumentResult
     parts: Sequence[Document]  # the files that made up its scan
     original: Document | None
-
-
-@dataclass(frozen=True)
-class Review:
-    """Decisions are by `finding_key`, or by a pair's number. With a `url` they can be changed."""
-
-    decisions: Mapping[str, Decision] = field(default_factory=dict)
-    url: str | None = None
-
-    def words(self, key: str) -> str:
-        own = self.decisions.get(key, Decision(state="open"))
-        said = "" if own.state == "open" else f"{own.state.capitalize()} by the reviewer."
-        return f"{said} Note: {own.note}".strip() if own.note else said
-
-
-UNREVIEWED = Review()
-
-
-def finding_key(document: int, page: int, finding: int) -> str:
-    """Each counts from 1."""
-    return f"{document}-{page}-{finding}"
+    program: str | None = None  # that checked it, if that may not be this one
 
 
 def check_report_path(
@@ -72,15 +57,22 @@ def replacing_report(path: Path, workers: Workers) -> Iterator[Path]:
         _check_replaceable(path, workers)  # again, since a batch may take hours
 
 
-def write_report(
-    path: Path, checked: Sequence[Checked], workers: Workers, review: Review = UNREVIEWED
+def write_report(path: Path, checked: Sequence[Checked], workers: Workers) -> None:
+    """The most urgent first."""
+    from scanproof.report.documents import subject_of
+
+    ordered = sorted(checked, key=lambda each: urgency(each.result))
+    write_documents(path, [subject_of(own, n) for n, own in enumerate(ordered, 1)], workers)
+
+
+def write_documents(
+    path: Path, subjects: "Sequence[Subject]", workers: Workers, review: Review = UNREVIEWED
 ) -> None:
-    checked = sorted(checked, key=lambda each: urgency(each.result))
     with replacing_report(path, workers) as temporary:
         if path.suffix.lower() == ".docx":
             from scanproof.report.redline.tasks import write_redline as write
         elif path.suffix.lower() == ".pdf":
             from scanproof.report.pdf import write_pdf as write
         else:
-            from scanproof.report.html import write_html as write
-        write(temporary, checked, workers, review)
+            from scanproof.report.html import write_subjects as write
+        write(temporary, subjects, workers, review)

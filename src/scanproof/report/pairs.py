@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scanproof.report.record import file_facts, program_with_weights
 from scanproof.results import DuplicatePair, Duplicates
-from scanproof.verdicts import Relation
+from scanproof.verdicts import Relation, Verdict
 from scanproof.wording import counted, page_list
 
 INNOCENT_EXPLANATION = (
@@ -17,12 +17,30 @@ INNOCENT_EXPLANATION = (
 def headline(result: Duplicates) -> str:
     counts = Counter(pair.relation for pair in result.pairs)
     files = counted(len(result.inputs), "file")
+    unread = f" {counted(len(result.errors), 'file')} could not be read." * bool(result.errors)
+    if result.errors and not result.inputs:
+        return f"Nothing was compared.{unread}"
     if not counts:
-        return f"No duplicates were found in {files}."
+        return f"No duplicates were found in {files}.{unread}"
     found = ", ".join(
         f"{counts[relation]:,} {relation}" for relation in Relation if counts[relation]
     )
-    return f"Pairs found in {files}: {found}."
+    return f"Pairs found in {files}: {found}.{unread}"
+
+
+def outcome(result: Duplicates) -> tuple[str, Verdict]:
+    """Of the search as a whole, in a word or two, with the verdict whose colour that has."""
+    if result.errors:
+        return ("incomplete" if result.inputs else Verdict.ERROR), Verdict.ERROR
+    if result.pairs:
+        return counted(len(result.pairs), "pair"), Verdict.BLANK
+    if result.partial:
+        return "no duplicates (partial)", Verdict.INCONCLUSIVE
+    return "no duplicates", Verdict.NOTHING_FOUND
+
+
+def files_searched(result: Duplicates) -> str:
+    return f"Duplicates among {counted(len(result.inputs) + len(result.errors), 'file')}"
 
 
 def title(group: Sequence[DuplicatePair]) -> str:
@@ -33,7 +51,8 @@ def title(group: Sequence[DuplicatePair]) -> str:
 
 def label(pair: DuplicatePair) -> str:
     claims_sameness = pair.relation in (Relation.RESCAN, Relation.PARTIAL)
-    return pair.relation + " (not fully checked)" * (claims_sameness and not pair.checked)
+    is_in_doubt = pair.partial or (claims_sameness and not pair.checked)
+    return pair.relation + " (not fully checked)" * is_in_doubt
 
 
 def second_name(pair: DuplicatePair) -> str:
@@ -57,6 +76,6 @@ def statements(pair: DuplicatePair) -> list[str]:
     return [meaning + differing, *pair.notes]
 
 
-def record(result: Duplicates) -> list[tuple[str, str]]:
+def record(result: Duplicates, checked_by: str | None = None) -> list[tuple[str, str]]:
     files = [("File", file_facts(file)) for file in result.inputs]
-    return [*files, ("Program", program_with_weights(inspecting=False))]
+    return [*files, ("Program", checked_by or program_with_weights(inspecting=False))]

@@ -3,21 +3,21 @@
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
-from itertools import accumulate, chain, count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 
 import pikepdf
 from pikepdf import Dictionary, Name
 
+from scanproof.boxes import Fractions
 from scanproof.comparison.wording import shortened
-from scanproof.documents.source import pages_of
 from scanproof.errors import WorkerError
-from scanproof.report import Checked, Review, badges, finding_key, summary
+from scanproof.report import badges
 from scanproof.report.pictures import Jpeg, draw
-from scanproof.report.sheets import sheets_of, with_pictures
+from scanproof.report.review import Review
+from scanproof.report.sheets import Card, Sheet, Subject, with_pictures
 from scanproof.report.text_pdf import Cell, TextPdf
-from scanproof.results import Comparison, Finding, PageResult, Suspicion
+from scanproof.results import Suspicion
 from scanproof.verdicts import Verdict
 from scanproof.workers import Workers, in_turn
 
@@ -28,7 +28,9 @@ _COLUMNS = 0.06, 0.07, 0.11, 0.38, 0.38
 _ROWS_WITH_CROPS, _LONGEST_CELL = 500, 1200  # a row must fit on a page
 _PADDING_PT, _GUTTER_PT = 2, 26
 _PRINT_FLAG = 4  # ISO 32000, 12.5.3
-_COLOURS = {
+_Colour = tuple[float, float, float]
+_DISMISSED = 0.6, 0.6, 0.6
+_COLOURS: dict[str, _Colour] = {
     Verdict.CHANGED: (0.8, 0.1, 0.1),
     Verdict.SUSPECT: (0.8, 0.1, 0.1),
     Verdict.MARKED: (0.1, 0.35, 0.8),
@@ -36,13 +38,9 @@ _COLOURS = {
 }
 
 
-def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers, review: Review) -> None:
+def write_pdf(path: Path, subjects: Sequence[Subject], workers: Workers, review: Review) -> None:
     """Pages are pictures, so that scripts, forms and hidden text of the scan stay behind."""
-    pieces = (
-        piece
-        for number, each in enumerate(checked, 1)
-        for piece in _pieces(_with_decisions(each, number, review), workers)
-    )
+    pieces = (piece for own in subjects for piece in _pieces(own, workers, review))
     # qpdf holds new pictures in memory until it saves, but copies those of a file as it writes.
     with workers.scratch_folder() as folder, ExitStack() as files:
         report = pikepdf.new()
@@ -58,90 +56,64 @@ def write_pdf(path: Path, checked: Sequence[Checked], workers: Workers, review: 
         report.save(files.enter_context(path.open("wb")))
 
 
-def _pieces(checked: Checked, workers: Workers) -> Iterator[pikepdf.Pdf]:
+def _pieces(subject: Subject, workers: Workers, review: Review) -> Iterator[pikepdf.Pdf]:
     """A document's summary, and then each of its pages."""
 
-    def drawn(page: PageResult) -> Jpeg:
-        return workers.submit(draw, scans[page.number - 1], [], None, _PAGE_PX).result().page
+    def drawn(sheet: Sheet) -> Jpeg:
+        assert sheet.right
+        return workers.submit(draw, sheet.right.page, [], None, _PAGE_PX).result().page
 
-    scans, first = pages_of(checked.parts), 1
-    yield pikepdf.open(_summary(checked, workers))
-    for page, drawing in in_turn(drawn, checked.result.pages, workers.jobs + 1):
+    yield pikepdf.open(_summary(subject, workers, review))
+    scanned = (sheet for sheet in subject.sheets if sheet.right)
+    for sheet, drawing in in_turn(drawn, scanned, workers.jobs + 1):
         failed = isinstance(drawing.exception(), WorkerError)
-        picture = None if failed else drawing.result()
-        _add_page(piece := pikepdf.new(), picture, page.findings, first)
-        first += len(page.findings)
+        _add_page(piece := pikepdf.new(), None if failed else drawing.result(), sheet.cards, review)
         yield piece
 
 
-def _with_decisions(checked: Checked, document: int, review: Review) -> Checked:
-    """Each is added to its finding's message, and so is both in the summary and on the page."""
-
-    def decided(finding: Finding, words: str) -> Finding:
-        parts = list(finding.evidence) if isinstance(finding, Suspicion) else []
-        last = parts.pop() if parts else finding
-        last = last.model_copy(update={"message": f"{last.message} [{words}]"})
-        return (
-            last
-            if isinstance(last, Finding)
-            else finding.model_copy(update={"evidence": (*parts, last)})
-        )
-
-    pages = []
-    for page in checked.result.pages:
-        said = (
-            review.words(finding_key(document, page.number, n + 1))
-            for n in range(len(page.findings))
-        )
-        findings = [
-            decided(f, words) if words else f for f, words in zip(page.findings, said, strict=True)
-        ]
-        pages.append(page.model_copy(update={"findings": tuple(findings)}))
-    return replace(checked, result=checked.result.model_copy(update={"pages": tuple(pages)}))
-
-
-def _summary(checked: Checked, workers: Workers) -> io.BytesIO:
-    result, text = checked.result, TextPdf()
-    text.heading(f"{result.file}: {result.verdict}")
-    text.paragraphs(summary.meaning(result), *summary.statements(result))
-    if result.findings:
-        _add_table(text, checked, workers)
+def _summary(subject: Subject, workers: Workers, review: Review) -> io.BytesIO:
+    text = TextPdf()
+    text.heading(f"{subject.title}: {subject.verdict}")
+    text.paragraphs(review.closing_words(subject.number), subject.meaning, *subject.statements)
+    text.paragraphs(*(f"{own.title}: {own.text}" for own in subject.sheets if own.text))
+    if subject.cards:
+        _add_table(text, subject, workers, review)
         text.heading("Innocent explanations", 1)
-    reasons = (reason for finding in result.findings for reason in summary.reasons(finding))
-    text.paragraphs(*dict.fromkeys(f"{kind.capitalize()}: {why}" for kind, _, why in reasons))
+    excuses = (
+        f"{c.kind.capitalize()}: {why}" for c in subject.cards for why in c.innocent_explanations
+    )
+    text.paragraphs(*dict.fromkeys(excuses))
     text.heading("Record", 1)
-    text.paragraphs(*(f"{name}: {value}" for name, value in summary.record(result)))
+    text.paragraphs(*(f"{name}: {value}" for name, value in subject.record))
     return io.BytesIO(text.finished())
 
 
-def _add_table(text: TextPdf, checked: Checked, workers: Workers) -> None:
+def _add_table(text: TextPdf, subject: Subject, workers: Workers, review: Review) -> None:
     """Each finding in the document's order, under the number that its box has."""
-    is_compared, numbers = isinstance(checked.result, Comparison), count(1)
+    is_compared = subject.original is not None
     sides = ("Before", "After") if is_compared else ("Held against", "As it is in the file")
     text.heading("Changes" if is_compared else "Findings", 1)
     text.row([*map(Cell, ("No.", "Page", "Clause" * is_compared, *sides))], _COLUMNS, is_bold=True)
-    sheets = [sheet for sheet in sheets_of(checked) if sheet.findings]
-    before = accumulate((len(sheet.findings) for sheet in sheets), initial=0)
-    few = [own for own, rows in zip(sheets, before, strict=False) if rows < _ROWS_WITH_CROPS]
-    drawing = in_turn(lambda own: with_pictures(checked, own, workers), few, workers.jobs + 1)
+    sheets = [sheet for sheet in subject.sheets if sheet.cards]
+    few = [own for own in sheets if own.cards[0].number <= _ROWS_WITH_CROPS]
+    drawing = in_turn(lambda own: with_pictures(own, workers), few, workers.jobs + 1)
     for sheet in chain((own.result() for _, own in drawing), sheets[len(few) :]):
-        for finding, old, new in sheet.findings:
-            assert sheet.result
-            place = str(next(numbers)), str(sheet.result.number), finding.clause or ""
-            words = (shortened(own or "", _LONGEST_CELL) for own in _before_and_after(finding))
-            cells = *map(Cell, place), *map(Cell, words, (old, new))
-            reasons = (f"{kind.capitalize()}: {why}" for kind, why, _ in summary.reasons(finding))
-            text.row(cells, _COLUMNS, below="\n".join(reasons))
-
-
-def _before_and_after(finding: Finding) -> tuple[str | None, str | None]:
-    return finding.original_text, "(nothing)" if finding.value == "" else finding.value
+        for card in sheet.cards:
+            place = str(card.number), sheet.name, (card.finding and card.finding.clause) or ""
+            words = (shortened(own or "", _LONGEST_CELL) for own in card.words)
+            crops = (own.crop if own else None for own in (card.before, card.after))
+            text.row(
+                [*map(Cell, place), *map(Cell, words, crops)],
+                _COLUMNS,
+                below=f"{card.kind.capitalize()}: " + " ".join(card.messages),
+                is_dismissed=review.state(card.key) == "dismissed",
+            )
+            text.paragraphs(review.words(card.key))
 
 
 def _add_page(
-    report: pikepdf.Pdf, picture: Jpeg | None, findings: Sequence[Finding], first: int
+    report: pikepdf.Pdf, picture: Jpeg | None, cards: Sequence[Card], review: Review
 ) -> None:
-    """`first` is the number of its first finding."""
     width, height = map(float, (picture.width, picture.height)) if picture else _A4_PT
     scale = max(_A4_PT) / max(width, height)
     width, height = width * scale, height * scale
@@ -160,34 +132,35 @@ def _add_page(
         page.obj.Contents = report.make_stream(
             f"q {width:f} 0 0 {height:f} 0 0 cm /Scan Do Q\n".encode()
         )
-    if findings:
+    found = [(card, card.finding) for card in cards if card.finding]
+    tops = badges.badge_tops([finding.box for _, finding in found])
+    page.obj.Annots, numbers = [], []
+    for (card, finding), top in zip(found, tops, strict=True):
+        colour = _DISMISSED if review.state(card.key) == "dismissed" else _COLOURS[card.tone]
+        y = (1 - top - badges.HEIGHT / 2) * height - 3
+        writing = f"BT /Number 9 Tf {4 - _GUTTER_PT} {y:f} Td ({card.number}) Tj ET"
+        numbers.append("{} {} {} rg ".format(*colour) + writing)
+        said = *card.messages, review.words(card.key), *card.innocent_explanations
+        places = [(finding.box, "\n".join(filter(None, said)))]
+        if isinstance(finding, Suspicion) and finding.source_box:
+            places.append((finding.source_box, "This is repeated elsewhere."))
+        for box, words in places:
+            annotation = _square(report, box, colour, width, height)
+            annotation.Subj, annotation.Contents = str(card.kind), words
+            page.obj.Annots.append(annotation)
+    if found:
         page.MediaBox[0] = -_GUTTER_PT
         font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name("/Helvetica-Bold"))
         page.add_resource(font, Name.Font, Name.Number)
-        page.contents_add("\n".join(_numbers(findings, first, height)).encode())
-    sources = [
-        Finding(kind=f.kind, score=f.score, message="This is repeated elsewhere.", box=f.source_box)
-        for f in findings
-        if isinstance(f, Suspicion) and f.source_box
-    ]
-    page.obj.Annots = [_annotation(report, f, width, height) for f in (*findings, *sources)]
+        page.contents_add("\n".join(numbers).encode())
 
 
-def _numbers(findings: Sequence[Finding], first: int, height: float) -> Iterator[str]:
-    tops = badges.badge_tops([finding.box for finding in findings])
-    for number, (finding, top) in enumerate(zip(findings, tops, strict=True), first):
-        colour = " ".join(map(str, _COLOURS[finding.kind.verdict]))
-        y = (1 - top - badges.HEIGHT / 2) * height - 3
-        yield f"{colour} rg BT /Number 9 Tf {4 - _GUTTER_PT} {y:f} Td ({number}) Tj ET"
-
-
-def _annotation(
-    report: pikepdf.Pdf, finding: Finding, width: float, height: float
+def _square(
+    report: pikepdf.Pdf, box: Fractions, colour: _Colour, width: float, height: float
 ) -> pikepdf.Object:
-    left, top, right, bottom = finding.box
+    left, top, right, bottom = box
     x, y = left * width - _PADDING_PT, (1 - bottom) * height - _PADDING_PT
     wide, high = (right - left) * width + 2 * _PADDING_PT, (bottom - top) * height + 2 * _PADDING_PT
-    colour = _COLOURS[finding.kind.verdict]
     outline = "{} {} {} RG ".format(*colour) + f"0.5 0.5 {wide - 1:f} {high - 1:f} re S"
     appearance = report.make_stream(outline.encode(), Subtype=Name.Form, BBox=[0, 0, wide, high])
     return report.make_indirect(
@@ -198,10 +171,6 @@ def _annotation(
             C=colour,
             F=_PRINT_FLAG,
             T="scanproof",
-            Subj=finding.kind.value,
-            Contents="\n".join(
-                f"{why}\n{innocent}" for _, why, innocent in summary.reasons(finding)
-            ),
             AP=Dictionary(N=appearance),
         )
     )

@@ -13,7 +13,7 @@ from scanproof.errors import ScanproofError
 from scanproof.layout.ink import resized
 from scanproof.pixels import Picture, Rect
 
-_PREVIEW_PX = 1500  # on the long side
+PREVIEW_PX = 1500  # on the long side
 _CROP_PX = 720
 _CONTEXT = 0.055, 0.013  # of the page's shorter side: a word to each side, and a line
 
@@ -39,7 +39,7 @@ class Drawn:
 
 
 def draw(
-    page: Page, boxes: list[Fractions], mesh: bytes | None = None, longest_px: int = _PREVIEW_PX
+    page: Page, boxes: list[Fractions], mesh: bytes | None = None, longest_px: int = PREVIEW_PX
 ) -> Drawn:
     """The page, untouched crops around `boxes`, and with a mesh the page straightened."""
     try:
@@ -64,7 +64,7 @@ def _straightened(scan: Picture, mesh: bytes) -> Picture:
     nodes = np.frombuffer(mesh, np.float32).reshape(MESH_SIDE, MESH_SIDE, 2)
     nodes = nodes * np.array(scan.shape[1::-1], np.float32) - 0.5
     width, height = (
-        int(np.clip(np.linalg.norm(edge[-1] - edge[0]), 16, 2 * _PREVIEW_PX))
+        int(np.clip(np.linalg.norm(edge[-1] - edge[0]), 16, 2 * PREVIEW_PX))
         for edge in (nodes[MESH_SIDE // 2], nodes[:, MESH_SIDE // 2])
     )
     steps = (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scanproof.results import DigitalSignature, Signature
-from scanproof.verdicts import Purpose
+from scanproof.verdicts import Purpose, Verdict
 from scanproof.wording import page_list
 
 _VERBS = {Purpose.SIGNATURE: "signed", Purpose.INITIALS: "initialled", Purpose.DATE: "dated"}
@@ -32,6 +32,13 @@ def statements(places: Sequence[Signature]) -> list[str]:
             rest = f"; not on {page_list(open_)}" if open_ else ""
             lines.append(f"{_VERBS[purpose].capitalize()} in {count}{rest}.")
     return lines
+
+
+def status(place: Signature) -> tuple[Verdict, str]:
+    """In a word, with the verdict whose colour that has."""
+    if place.signed is None:
+        return Verdict.INCONCLUSIVE, "not checked"
+    return (Verdict.MATCH, _VERBS[place.purpose]) if place.signed else (Verdict.BLANK, "empty")
 
 
 def digital_statement(own: DigitalSignature) -> str:

@@ -9,6 +9,7 @@ from scanproof.report.record import PROGRAM, file_facts, program_with_weights
 from scanproof.results import (
     AgeEstimate,
     Comparison,
+    Deciphered,
     DocumentResult,
     Finding,
     Inspection,
@@ -30,6 +31,7 @@ MEANINGS = {
     Verdict.SUSPECT: "There is evidence of editing. Weigh it against its innocent explanations.",
     Verdict.NOTHING_FOUND: "No evidence of editing was found. That proves nothing.",
     Verdict.ESTIMATED: "This is an estimate from the look of the print. A facsimile looks as old.",
+    Verdict.DECIPHERED: "This was read from the shapes of its letters. Digits are shown as #.",
     Verdict.ERROR: "The file could not be checked.",
 }
 INNOCENT_EXPLANATIONS = {
@@ -71,12 +73,12 @@ NOT_INSPECTED = (
 )
 
 
-def reasons(finding: Finding) -> list[tuple[Kind, str, str]]:
-    """Each kind of evidence in a finding, with its message and its innocent explanation."""
+def reasons(finding: Finding) -> list[tuple[str, str]]:
+    """For each kind of evidence in a finding, its message and its innocent explanation."""
     parts = finding.evidence if isinstance(finding, Suspicion) else ()
     if not parts and finding.kind in _OF_PRINT and _has_other_words(finding):
-        return [(finding.kind, finding.message, _REWORDED)]
-    return [(p.kind, p.message, INNOCENT_EXPLANATIONS[p.kind]) for p in parts or (finding,)]
+        return [(finding.message, _REWORDED)]
+    return [(p.message, INNOCENT_EXPLANATIONS[p.kind]) for p in parts or (finding,)]
 
 
 def _has_other_words(finding: Finding) -> bool:
@@ -90,6 +92,8 @@ def _has_other_words(finding: Finding) -> bool:
 def meaning(result: DocumentResult) -> str:
     if isinstance(result, AgeEstimate) and result.verdict is Verdict.INCONCLUSIVE:
         return "The model supports no estimate for this document."
+    if isinstance(result, Deciphered) and result.verdict is Verdict.INCONCLUSIVE:
+        return "Some or all of it could not be deciphered."
     if isinstance(result, OddPages) and result.verdict in _OF_ODD_PAGES:
         return _OF_ODD_PAGES[result.verdict]
     if isinstance(result, Inspection) and result.verdict is Verdict.INCONCLUSIVE:
@@ -176,7 +180,7 @@ def _provenance(result: Verification) -> list[str]:
     return lines
 
 
-def record(result: DocumentResult) -> list[tuple[str, str]]:
+def record(result: DocumentResult, checked_by: str | None = None) -> list[tuple[str, str]]:
     """What an examiner needs to repeat the check."""
     original = result.original if isinstance(result, Comparison) else None
     files = [("Original", original), *(("Scan", part) for part in result.inputs)]
@@ -186,12 +190,13 @@ def record(result: DocumentResult) -> list[tuple[str, str]]:
     )
     if isinstance(result, Inspection) and result.model:
         settings += f", but with the forgery network {result.model}"
-    if isinstance(result, AgeEstimate | OddPages):
-        return [*rows, ("Settings", settings), ("Program", PROGRAM)]
-    inspecting = isinstance(result, Inspection)
-    return [
-        *rows,
-        ("Settings", settings),
-        ("Program", program_with_weights(inspecting=inspecting)),
-        ("Not checked", NOT_INSPECTED if inspecting else NOT_CHECKED),
-    ]
+    rows += [("Settings", settings), ("Program", checked_by or program(result))]
+    if isinstance(result, AgeEstimate | Deciphered | OddPages):
+        return rows
+    return [*rows, ("Not checked", NOT_INSPECTED if isinstance(result, Inspection) else NOT_CHECKED)]
+
+
+def program(result: DocumentResult) -> str:
+    if isinstance(result, AgeEstimate | Deciphered | OddPages):
+        return PROGRAM
+    return program_with_weights(inspecting=isinstance(result, Inspection))

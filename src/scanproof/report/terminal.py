@@ -46,7 +46,7 @@ def show(result: DocumentResult, console: Console, *, brief: bool = False) -> No
             Text.assemble(
                 f"  page {number}  ",
                 (f"{finding.kind:<11} ", _COLOURS[finding.kind.verdict]),
-                inert(" ".join(message for _, message, _ in summary.reasons(finding))),
+                inert(" ".join(message for message, _ in summary.reasons(finding))),
                 (f"  ({clause}{top:.0%} down, {left:.0%} across)", "dim"),
             )
         )

@@ -11,6 +11,7 @@ from scanproof.report.pictures import Crop, Jpeg
 
 _MARGIN, _PADDING, _LEADING = 50, 4, 1.3  # points, and of the type's size
 _BODY_PT, _CELL_PT, _HEADINGS_PT = 9, 8, (15, 12, 10)
+_RED, _GREY = (200, 30, 30), (150, 150, 150)
 _NO_FONT = "This machine has no font for some letters, which are shown as “?”."
 
 
@@ -50,6 +51,7 @@ class TextPdf:
         picture_pt: float = 42,
         below: str = "",
         is_bold: bool = False,
+        is_dismissed: bool = False,
     ) -> None:
         """`shares` are of the page's width. The words `below` run under all but the first cell."""
         pdf = self._pdf
@@ -61,6 +63,7 @@ class TextPdf:
         rest = self._height(below, pdf.epw - widths[0])
         self._make_room(height + rest + _PADDING)
         x, top = pdf.l_margin, pdf.y + _PADDING
+        pdf.set_draw_color(*(_GREY if is_dismissed else _RED))
         for cell, width, size in zip(cells, widths, sizes, strict=True):
             pdf.set_xy(x, top)
             self._write(cell.text, width)
@@ -110,7 +113,6 @@ class TextPdf:
         self._pdf.image(io.BytesIO(image.data), x, y, width, height)
         if isinstance(picture, Crop):
             left, top, right, bottom = picture.box
-            self._pdf.set_draw_color(200, 30, 30)
             size = (right - left) * width + 4, (bottom - top) * height + 4
             self._pdf.rect(x + left * width - 2, y + top * height - 2, *size)
 

@@ -1,7 +1,8 @@
 """A batch of inspections in order of their evidence, and as a table for a spreadsheet."""
 
 import csv
-from collections.abc import Iterable
+import io
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from scanproof.errors import ScanproofError
@@ -33,21 +34,24 @@ def check_table_path(path: Path) -> None:
 
 def write_csv(path: Path, results: Iterable[Inspection]) -> None:
     check_table_path(path)
-    # The byte order mark makes Excel read the file as UTF-8.
-    with (
-        replacing(path) as temporary,
-        temporary.open("w", encoding="utf-8-sig", newline="") as file,
-    ):
-        table = csv.writer(file)
-        table.writerow(_COLUMNS)
-        table.writerows(map(_row, sorted(results, key=urgency)))
+    with replacing(path) as temporary:
+        temporary.write_bytes(table([_COLUMNS, *map(_row, sorted(results, key=urgency))]))
 
 
-def _row(result: Inspection) -> list[str]:
+def table(rows: Iterable[Sequence[str]]) -> bytes:
+    """CSV in which a spreadsheet takes no cell for a formula."""
+    csv.writer(text := io.StringIO(newline="")).writerows(
+        ["'" + cell if cell.lstrip().startswith(_FORMULA_STARTS) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig")  # the mark makes Excel read it as UTF-8
+
+
+def _row(result: Inspection) -> Sequence[str]:
     findings = [finding for page in result.pages for finding in page.findings]
     suspicions = sorted((f for f in findings if f.evidence), key=lambda finding: -finding.score)
     strongest = next(iter(suspicions + findings), None)
-    cells = (
+    return (
         result.file,
         result.verdict + " (partial)" * result.partial,
         "" if result.error else f"{result.score:.3f}",
@@ -57,4 +61,3 @@ def _row(result: Inspection) -> list[str]:
         result.error or (strongest.message if strongest else ""),
         result.sha256 or "",
     )
-    return ["'" + cell if cell.lstrip().startswith(_FORMULA_STARTS) else cell for cell in cells]

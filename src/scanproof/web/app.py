@@ -4,16 +4,27 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
 
 from scanproof import __version__, limits
+from scanproof.advice import for_the_app
 from scanproof.errors import ScanproofError
 from scanproof.watching.watcher import SETTLING_SECONDS, check_watched
-from scanproof.web import archive_routes, check_routes, job_routes, page_routes
+from scanproof.web import (
+    archive_routes,
+    check_routes,
+    intake_routes,
+    job_routes,
+    page_routes,
+    queue_routes,
+    review_routes,
+)
 from scanproof.web.guard import BUSY, RETRY_AFTER, Guard
 from scanproof.web.history import History
+from scanproof.web.intake import Intake
 from scanproof.web.lookups import problems
 from scanproof.web.runner import BusyError, Runner
 from scanproof.web.watching import watching
@@ -39,7 +50,10 @@ def make_app(
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         runner.history.tidy()
-        with watching(watch, data, runner, settle) if watch else nullcontext():
+        runner.queue.load()
+        arrivals = watching(watch, data, runner, settle) if watch else nullcontext()
+        with workers.scratch_folder() as scratch, arrivals:
+            app.state.intake = Intake(scratch, workers)
             yield
             runner.close()
         runner.history.close()
@@ -54,9 +68,17 @@ def make_app(
         responses=problems(401, 403, 422),
     )
     app.state.runner = runner
-    for routes in (job_routes, check_routes, archive_routes, page_routes):
+    for routes in (
+        job_routes,
+        intake_routes,
+        check_routes,
+        review_routes,
+        queue_routes,
+        archive_routes,
+        page_routes,
+    ):
         app.include_router(routes.router)
-    for kind in (BusyError, ScanproofError, RequestValidationError, OSError):
+    for kind in (BusyError, ScanproofError, RequestValidationError, HTTPException, OSError):
         app.add_exception_handler(kind, _refused)
     own_names = frozenset(name.lower() for name in names)
     # By keyword, since older versions of Starlette pass the app by keyword.
@@ -66,14 +88,23 @@ def make_app(
     return app
 
 
-async def _refused(_: Request, error: Exception) -> JSONResponse:
+async def _refused(request: Request, error: Exception) -> Response:
+    refusal = _refusal(error)
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
+    is_mistyped = isinstance(error, RequestValidationError) or refusal.detail == "Not Found"
+    message = "There is no such page." if is_mistyped else refusal.detail
+    return page_routes.page("problem.html", refusal.status_code, message=message)
+
+
+def _refusal(error: Exception) -> HTTPException:
+    if isinstance(error, HTTPException):
+        return error
     if isinstance(error, BusyError):
-        return JSONResponse({"detail": BUSY}, 503, RETRY_AFTER)
+        return HTTPException(503, BUSY, RETRY_AFTER)
     if isinstance(error, OSError):
-        return JSONResponse(
-            {"detail": f"The server's disk cannot be used ({error.strerror})."}, 507
-        )
+        return HTTPException(507, f"The server's disk cannot be used ({error.strerror}).")
     if isinstance(error, RequestValidationError):  # the default would echo the input, files and all
         faults = (f"{'.'.join(map(str, own['loc']))}: {own['msg']}" for own in error.errors())
-        return JSONResponse({"detail": "; ".join(faults)}, 422)
-    return JSONResponse({"detail": str(error)}, 400)
+        return HTTPException(422, "; ".join(faults))
+    return HTTPException(400, for_the_app(str(error)))

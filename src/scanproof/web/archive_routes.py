@@ -1,10 +1,12 @@
 """Browsing the archive, and withdrawing and removing its originals."""
 
+from pathlib import PureWindowsPath
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Path, Query
 from fastapi.responses import FileResponse
 
+from scanproof.documents.formats import DOCUMENT_SUFFIXES
 from scanproof.results import Archived
 from scanproof.web.lookups import Running, problems
 
@@ -41,7 +43,8 @@ def list_originals(
 def download_original(runner: Running, original: Original) -> FileResponse:
     if not (path := runner.archive.stored_copy(original)).is_file():
         raise HTTPException(404, "The stored copy is gone. Add the file again.")
-    name = f"{original.sha256[:12]}{original.suffix}"
+    added_as = PureWindowsPath(original.file)
+    name = added_as.name + original.suffix * (not DOCUMENT_SUFFIXES.fullmatch(added_as.suffix))
     return FileResponse(path, filename=name, media_type="application/octet-stream")
 
 

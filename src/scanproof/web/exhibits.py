@@ -2,24 +2,26 @@
 
 import shutil
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from scanproof.documents.source import Document, Page, Source
-from scanproof.report import Checked
+from scanproof.report import Checked, summary
 from scanproof.report.groups import Sides
+from scanproof.report.record import program_with_weights
 from scanproof.results import DocumentResult, Duplicates, Suspicion
 
 Plain = dict[str, Any]
+RELEASED = "scanproof 0.1.0"  # which did not store its own name
 _PICTURES = ("mesh", "heat_map")
 
 
 @dataclass(frozen=True)
 class Exhibits:
     folder: Path
-    password: str | None = None
+    passwords: Mapping[Path, str] = field(default_factory=dict)
 
     def of_checked(self, checked: Checked) -> Plain:
         pages = [
@@ -36,7 +38,7 @@ class Exhibits:
             for page in checked.result.pages
         ]
         original = [checked.original] if checked.original else []
-        return {"parts": self._of(checked.parts), "original": self._of(original), "pages": pages}
+        return {"parts": self._of(checked.parts), "original": self._of(original), "pages": pages, "program": summary.program(checked.result)}
 
     def checked(self, kind: type[DocumentResult], result: Plain, plain: Plain) -> Checked:
         for page, own in zip(result["pages"], plain["pages"], strict=True):
@@ -48,25 +50,44 @@ class Exhibits:
                         tuple(earlier["box"]),
                     )
         original = next(iter(self._documents(plain["original"])), None)
-        return Checked(kind.model_validate(result), self._documents(plain["parts"]), original)
+        return Checked(kind.model_validate(result), self._documents(plain["parts"]), original, plain.get("program", RELEASED))
 
     def of_duplicates(self, result: Duplicates, sides: Sequence[Sides]) -> Plain:
         rest = result.model_dump(mode="json", exclude={"pairs"})
+        rest["program"] = program_with_weights(inspecting=False)
         return rest | {"sides": [[self._of(parts) for parts in pair] for pair in sides]}
 
-    def duplicates(self, pairs: list[Plain], plain: Plain) -> tuple[Duplicates, list[Sides]]:
+    def duplicates(self, pairs: list[Plain], plain: Plain) -> tuple[Duplicates, list[Sides], str]:
         sides: list[Sides] = [(self._documents(a), self._documents(b)) for a, b in plain["sides"]]
-        return Duplicates.model_validate(plain | {"pairs": pairs}), sides
+        return Duplicates.model_validate(plain | {"pairs": pairs}), sides, plain.get("program", RELEASED)
+
+    def sources(self, plain: object) -> Iterator[Source]:
+        """Every file that is named anywhere in it."""
+        if isinstance(plain, dict) and "path" in plain:
+            yield self._source(plain)
+        elif isinstance(plain, dict | list):
+            for part in plain.values() if isinstance(plain, dict) else plain:
+                yield from self.sources(part)
 
     def _of(self, documents: Sequence[Document]) -> list[Plain]:
         return [
             self._of_source(own.source)
             | {"sha256": own.sha256, "size": own.size, "pages": own.page_count}
+            | {"docx": own.docx and self._kept(own.docx)}
             for own in documents
         ]
 
     def _documents(self, plain: list[Plain]) -> list[Document]:
-        return [Document(self._source(p), p["sha256"], p["size"], p["pages"]) for p in plain]
+        return [
+            Document(
+                self._source(own),
+                own["sha256"],
+                own["size"],
+                own["pages"],
+                docx=own.get("docx") and self.folder / own["docx"],
+            )
+            for own in plain
+        ]
 
     def _of_earlier(self, finding: Suspicion) -> Plain | None:
         if not finding.earlier:
@@ -75,13 +96,15 @@ class Exhibits:
         return self._of_source(page.source) | {"index": page.index, "box": box}
 
     def _of_source(self, source: Source) -> Plain:
+        return {"name": source.name, "path": self._kept(source.path)}
+
+    def _kept(self, path: Path) -> str:
         """An archived original is copied, so that the review outlasts its removal."""
-        path = source.path
-        if not path.is_relative_to(self.folder):
-            path = self.folder / "files" / source.path.name
-            if not path.exists():
-                shutil.copyfile(source.path, path)
-        return {"name": source.name, "path": path.relative_to(self.folder).as_posix()}
+        own = path if path.is_relative_to(self.folder) else self.folder / "files" / path.name
+        if not own.exists():
+            shutil.copyfile(path, own)
+        return own.relative_to(self.folder).as_posix()
 
     def _source(self, plain: Plain) -> Source:
-        return Source(plain["name"], self.folder / plain["path"], self.password)
+        path = self.folder / plain["path"]
+        return Source(plain["name"], path, self.passwords.get(path))

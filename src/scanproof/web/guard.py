@@ -48,7 +48,9 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
         headers, received = Headers(scope=scope), 0
-        is_upload = scope.get("method") == "POST" and scope["path"].startswith("/api/jobs/")
+        posted_to = scope["path"] if scope.get("method") == "POST" else ""
+        is_a_job = posted_to.startswith("/api/jobs/")
+        is_upload = is_a_job or posted_to == "/api/intake/files"
         most = self.most_bytes if is_upload else _SMALL_BYTES
         too_large = HTTPException(413, f"A request may have at most {most:,} bytes.")
 
@@ -67,7 +69,7 @@ class Guard:
         refusal = self._refusal(scope, headers)
         if not refusal and int(headers.get("content-length", 0)) > most:
             refusal = too_large
-        if not refusal and is_upload and not self.has_room():
+        if not refusal and is_a_job and not self.has_room():
             refusal = HTTPException(503, BUSY, RETRY_AFTER)
         app = (
             JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
@@ -80,8 +82,9 @@ class Guard:
         host = headers.get("host", "")
         if not self._is_own(host):
             return HTTPException(403, "The server does not go by that name. See --allow-host.")
-        # Another site may link to the start page, and do nothing else.
-        is_a_link = scope["path"] == "/" and headers.get("sec-fetch-mode") == "navigate"
+        # Another site may link to the app's pages, and do nothing else.
+        is_a_page = scope.get("method") == "GET" and not scope["path"].startswith("/api/")
+        is_a_link = is_a_page and headers.get("sec-fetch-mode") == "navigate"
         is_foreign = (
             headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not is_a_link
         )

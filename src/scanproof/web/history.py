@@ -1,10 +1,12 @@
-"""Past checks on disk: a folder each, with its files, its results and its decisions."""
+"""Past checks on disk: a folder each, with its files, its results and its review."""
 
 import json
+import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import RLock
@@ -14,7 +16,7 @@ import filelock
 
 from scanproof.errors import ScanproofError
 from scanproof.outputs import made_folder, replacing
-from scanproof.results import Decision
+from scanproof.report.review import Change, Review
 from scanproof.web.models import Check, Job, State
 
 ID = r"^[0-9]{20}-[0-9a-f]{16}$"  # its time first, so that names sort by age
@@ -40,9 +42,13 @@ class History:
     def close(self) -> None:
         self._claim.release()
 
+    def held(self) -> AbstractContextManager[object]:
+        """Nothing else is read or written meanwhile."""
+        return self._files
+
     def tidy(self) -> None:
         """After the last run, which may have been killed."""
-        for id_ in list(self._ids()):
+        for id_ in self.ids():
             if not (self.folder(id_) / "check.json").exists():
                 self.delete(id_)
             elif (check := self.get(id_)) and not check.has_ended:
@@ -52,10 +58,10 @@ class History:
                 )
                 self.put(check)
 
-    def new(self, job: Job, files: list[str]) -> Check:
+    def new(self, job: Job) -> Check:
         now = datetime.now(UTC)
         check = Check(
-            id=f"{now:%Y%m%d%H%M%S%f}-{secrets.token_hex(8)}", job=job, files=files, created=now
+            id=f"{now:%Y%m%d%H%M%S%f}-{secrets.token_hex(8)}", job=job, files=[], created=now
         )
         made_folder(made_folder(self.folder(check.id), private=True) / "files")
         return check
@@ -75,7 +81,7 @@ class History:
         self.write(check.id, "check", check.model_dump(mode="json"))
 
     def newest(self, skipped: int, count: int) -> list[Check]:
-        chosen = sorted(self._ids(), reverse=True)[skipped : skipped + count]
+        chosen = self.ids()[skipped : skipped + count]
         return list(filter(None, map(self.get, chosen)))
 
     def delete(self, id_: str) -> None:
@@ -83,12 +89,20 @@ class History:
             (self.folder(id_) / "check.json").unlink(missing_ok=True)  # `tidy` finishes the rest
             shutil.rmtree(self.folder(id_), ignore_errors=True)
 
-    def decisions(self, id_: str) -> dict[str, Decision]:
-        return {key: Decision(**own) for key, own in self.read(id_, "decisions", {}).items()}
+    def review(self, id_: str) -> Review:
+        """It begins with the decisions that scanproof 0.1 stored, whose file stays as it is."""
+        first = [
+            Change(id=f"{key}/{aspect}", target=key, aspect=aspect, value=value)
+            for key, decision in self.read(id_, "decisions", {}).items()
+            for aspect, value in decision.items()
+            if value
+        ]
+        return Review([*first, *map(Change.model_validate, self.read(id_, "changes", []))])
 
-    def decide(self, id_: str, key: str, decision: Decision) -> None:
+    def add_changes(self, id_: str, changes: Sequence[Change]) -> None:
+        added = [own.model_dump(mode="json") for own in changes]
         with self._files:
-            self.write(id_, "decisions", self.read(id_, "decisions", {}) | {key: dict(decision)})
+            self.write(id_, "changes", [*self.read(id_, "changes", []), *added])
 
     def read(self, id_: str, name: str, otherwise: Any = None) -> Any:
         try:
@@ -99,8 +113,13 @@ class History:
         return json.loads(text)
 
     def write(self, id_: str, name: str, value: object) -> None:
-        with self._files, replacing(self.folder(id_) / f"{name}.json") as temporary:
-            temporary.write_text(json.dumps(value))
+        path = self.folder(id_) / f"{name}.json"
+        with self._files, replacing(path) as temporary, temporary.open("w") as file:
+            file.write(json.dumps(value))
+            file.flush()
+            os.fsync(file.fileno())  # what was called saved outlasts a power cut
 
-    def _ids(self) -> Iterator[str]:
-        return (path.name for path in self._folder.iterdir() if re.fullmatch(ID, path.name))
+    def ids(self) -> list[str]:
+        """The newest first."""
+        names = (path.name for path in self._folder.iterdir())
+        return sorted((name for name in names if re.fullmatch(ID, name)), reverse=True)

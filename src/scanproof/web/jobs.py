@@ -1,9 +1,12 @@
 """Each job, from uploaded files to what is kept of it."""
 
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
+from typing import Self
 
 from pydantic import BaseModel
 
@@ -22,7 +25,7 @@ from scanproof.documents.source import Source
 from scanproof.errors import ScanproofError
 from scanproof.report import Checked, skill
 from scanproof.report.triage import urgency
-from scanproof.results import DocumentResult
+from scanproof.results import Addition, DocumentResult
 from scanproof.verdicts import worst
 from scanproof.web.exhibits import Exhibits
 from scanproof.web.models import Job
@@ -34,15 +37,39 @@ MODEL_FILE = "age.model"
 @dataclass(frozen=True)
 class Order:
     job: Job
-    files: list[Source]
+    scans: Sequence[Source | list[Source]]  # a list holds the pages of one document
     reference: Source | None = None  # the original, the age model or the table of labels
     selection: Selection = field(default_factory=Selection)
-    password: str | None = None
-    one_document: bool = False
     with_archive: bool = False
     require_signatures: bool = False
     split: bool = False
     language: str | None = None
+
+    @property
+    def files(self) -> list[Source]:
+        return [file for own in self.scans for file in (own if isinstance(own, list) else [own])]
+
+    @property
+    def all_files(self) -> list[Source]:
+        return [*self.files, *filter(None, [self.reference])]
+
+    @property
+    def passwords(self) -> list[str]:
+        return [*dict.fromkeys(own.password for own in self.all_files if own.password)]
+
+    def copied_to(self, folder: Path) -> Self:
+        """Each file under a number. Those that share a name are told apart."""
+        copies, seen = {}, Counter[str]()
+        for number, file in enumerate(self.all_files):
+            seen[file.name] += self.job is not Job.AGE_FIT  # whose table names its files
+            name = file.name + f" ({seen[file.name]})" * (seen[file.name] > 1)
+            path = shutil.copyfile(file.path, folder / str(number))
+            copies[file] = replace(file, name=name, path=path)
+        scans = [
+            [copies[file] for file in own] if isinstance(own, list) else copies[own]
+            for own in self.scans
+        ]
+        return replace(self, scans=scans, reference=self.reference and copies[self.reference])
 
 
 @dataclass(frozen=True)
@@ -52,10 +79,11 @@ class Product:
     exhibits: object = None
     errors: Sequence[str] = ()
     notes: Sequence[str] = ()
+    was_cancelled: bool = False
 
 
 def produced(order: Order, batch: Batch, archive: Archive, folder: Path) -> Product:
-    scans: list[Scan] = [[*order.files]] if order.one_document else [*order.files]
+    scans: list[Scan] = [[*own] if isinstance(own, list) else own for own in order.scans]
     if order.job is Job.DUPLICATES:
         found, sides = search(
             batch, scans, archive.folder if order.with_archive else None, order.selection.pages
@@ -65,21 +93,7 @@ def produced(order: Order, batch: Batch, archive: Archive, folder: Path) -> Prod
             found.pairs, counted(len(found.pairs), "pair"), exhibits, found.errors, found.notes
         )
     if order.job is Job.ADD:
-        added = list(archive.add_each(order.files, progress=batch.progress))
-        counts = ", ".join(
-            f"{n} {outcome}" for outcome, n in Counter(a.outcome for a in added).items()
-        )
-        return Product(
-            added,
-            counts,
-            None,
-            [a.error for a in added if a.error],
-            [n for a in added for n in a.notes],
-        )
-    if order.job is Job.DECIPHER:
-        texts = list(decipherings(batch, scans, order.language, order.selection.pages))
-        errors = [text.error for text in texts if text.error]
-        return Product(texts, worst(text.verdict for text in texts), None, errors)
+        return _added(order, batch, archive)
     if order.job is Job.AGE_FIT:
         return _fitted(order, batch, folder)
     kept: list[Checked] = []
@@ -108,9 +122,25 @@ def _results(
             return verifications(
                 batch, store, scans, order.selection, require_signatures=signed, split=split
             )
+        case Job.DECIPHER, _:
+            return decipherings(batch, scans, order.language, pages)
         case Job.ODD_PAGES, _:
             return searches_for_odd_pages(batch, scans, pages)
     return inspections(batch, scans, pages, None, None, None)
+
+
+def _added(order: Order, batch: Batch, archive: Archive) -> Product:
+    """One that is cancelled still says what got in."""
+    added: list[Addition] = []
+    was_cancelled = False
+    try:
+        added.extend(archive.add_each(order.files, progress=batch.progress))
+    except CancelledError:
+        was_cancelled = True
+    counts = Counter(own.outcome for own in added)
+    outcome = ", ".join(f"{count} {outcome}" for outcome, count in counts.items()) or "0 added"
+    errors, notes = [own.error for own in added if own.error], [n for a in added for n in a.notes]
+    return Product(added, outcome, None, errors, notes, was_cancelled)
 
 
 def _fitted(order: Order, batch: Batch, folder: Path) -> Product:
@@ -125,7 +155,7 @@ def _fitted(order: Order, batch: Batch, folder: Path) -> Product:
         if (name := PureWindowsPath(row.name).name) not in uploads:
             raise ScanproofError(f"the table lists {row.name}, which was not sent", "Send it too.")
         rows.append(replace(row, path=uploads[name]))
-    model, errors = fitted(rows, batch.workers, batch.scratch, order.password, batch.progress)
+    model, errors = fitted(rows, batch.workers, batch.scratch, batch.password, batch.progress)
     model.save(folder / MODEL_FILE)
     return Product(
         [model.skill], counted(model.skill.pages, "page"), None, errors, skill.account(model.skill)

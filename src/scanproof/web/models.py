@@ -1,10 +1,11 @@
-"""What the API says of a check. `Check` and `Decision` are also stored as they are."""
+"""What the API says of a check. `Check` and `Summary` are also stored as they are."""
 
 from datetime import datetime
 from enum import StrEnum
 
 from pydantic import BaseModel
 
+from scanproof.report.review import Change
 from scanproof.results import (
     Addition,
     AgeEstimate,
@@ -76,6 +77,47 @@ class Outcome(Check):
     ] = []
     """The objects that the command prints with `--json`."""
     decisions: dict[str, Decision] = {}
+    changes: list[Change] = []
+    """Every decision, note and closing, the oldest first."""
+
+
+class Summary(BaseModel):
+    """Of one document or pair, or of a check that has neither."""
+
+    number: int = 1
+    title: str
+    verdict: str
+    """With any reservation, as in "match (partial)"."""
+    tone: str
+    original: str | None = None
+    sha256: str | None = None
+    findings: int = 0
+    remarks: list[str] = []
+    """What it says, if it has no pages to show."""
+
+
+class Row(Summary):
+    id: str
+    """Of its check, as are the next five."""
+    job: Job
+    created: datetime
+    state: State
+    pages_done: int
+    pages: int
+    of: int
+    """The number of rows that its check has."""
+    confirmed: int
+    dismissed: int
+    closing: Change | None
+    notes: list[str]
+
+
+class Rows(BaseModel):
+    rows: list[Row]
+    total: int
+    """Of those that pass the filters."""
+    verdicts: list[str]
+    """All that occur in the queue."""
 
 
 class Problem(BaseModel):

@@ -2,9 +2,9 @@
 
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import BoundedSemaphore
@@ -14,9 +14,12 @@ from scanproof.api.archive import Archive
 from scanproof.api.batches import Batch
 from scanproof.comparison import tasks
 from scanproof.errors import ScanproofError
+from scanproof.report.review import Change, Review
 from scanproof.web.history import History
 from scanproof.web.jobs import Order, Product, produced
 from scanproof.web.models import Check, State
+from scanproof.web.passwords import Passwords
+from scanproof.web.queue import Queue
 from scanproof.workers import Workers, summed
 
 
@@ -30,6 +33,7 @@ class _Live:
     workers: Workers
     ended: Future[None] = field(default_factory=Future)
     turn: Future[None] | None = None
+    is_whole: bool = False
 
     def advance(self, done: int, total: int) -> None:
         self.check.pages_done, self.check.pages = done, total
@@ -41,7 +45,7 @@ class Runner:
     ) -> None:
         self.history, self.workers = history, workers
         self.archive, self._archive_folder = Archive(archive, workers=workers), archive
-        self.passwords: dict[str, str] = {}
+        self.passwords, self.queue = Passwords(history, workers), Queue(history)
         self._room = BoundedSemaphore(most_waiting)
         self._threads = ThreadPoolExecutor(workers.jobs + 1)
         self.is_closed = False
@@ -54,24 +58,24 @@ class Runner:
             self._room.release()
         return has_room
 
-    @contextmanager
-    def starting(self, check: Check) -> Iterator[list[Order]]:
-        """The caller stores the files and appends the order. Nothing is kept if that fails."""
-        orders: list[Order] = []
+    def start(self, order: Order) -> Check:
+        """The check gets its own copies of the files. Nothing is kept if that fails."""
         if self.is_closed or not self._room.acquire(blocking=False):
-            self.history.delete(check.id)
             raise BusyError
-        try:
-            yield orders
+        with ExitStack() as undoing:
+            undoing.callback(self._room.release)
+            check = self.history.new(order.job)
+            undoing.callback(self.history.delete, check.id)
+            order = order.copied_to(self.history.folder(check.id) / "files")
+            check.files = [own.name for own in order.all_files]
             self.history.put(check)
-        except BaseException:
-            self._room.release()
-            self.history.delete(check.id)
-            raise
+            undoing.pop_all()
+        self.queue.update(check)
         live = self._live[check.id] = _Live(check, self.workers.share())
         live.ended.set_running_or_notify_cancel()  # so that a client that hangs up cannot cancel it
-        live.turn = self._threads.submit(self._run, live, orders[0])
+        live.turn = self._threads.submit(self._run, live, order)
         live.turn.add_done_callback(lambda _: self._end(live))
+        return check
 
     def current(self, check: Check) -> Check:
         live = self._live.get(check.id)
@@ -88,6 +92,20 @@ class Runner:
                 live.turn.cancel()
             live.ended.result(limits.MAX_TASK_SECONDS)
 
+    def delete(self, id_: str) -> None:
+        self.cancel(id_)
+        with self.history.held():
+            self.history.delete(id_)
+            self.queue.remove(id_)
+        self.passwords.forget(id_)
+
+    def amend(self, check: Check, changes_to: Callable[[Review], Sequence[Change]]) -> Review:
+        """Adds what `changes_to` makes of the review, with nothing else written in between."""
+        with self.history.held():
+            self.history.add_changes(check.id, changes_to(self.history.review(check.id)))
+            self.queue.update(check)
+            return self.history.review(check.id)
+
     def close(self) -> None:
         self.is_closed = True
         for id_ in list(self._live)[::-1]:
@@ -97,10 +115,13 @@ class Runner:
     def _run(self, live: _Live, order: Order) -> None:
         check, folder = live.check, self.history.folder(live.check.id)
         check.state = State.RUNNING
-        batch = Batch(live.workers, folder / "files", order.password, progress=summed(live.advance))
+        password = next(iter(order.passwords), None)
+        batch = Batch(live.workers, folder / "files", password, progress=summed(live.advance))
         archive = Archive(self._archive_folder, workers=live.workers)
         try:
-            self._keep(check, produced(order, batch, archive, folder), order)
+            product = produced(order, batch, archive, folder)
+            self._keep(check, product, order)
+            live.is_whole = not product.was_cancelled
         except CancelledError:
             pass
         except ScanproofError as error:
@@ -119,8 +140,9 @@ class Runner:
         )
         if product.exhibits is not None:
             self.history.write(check.id, "exhibits", product.exhibits)
-        if order.password:
-            self.passwords[check.id], check.needs_password = order.password, True
+        given = check.model_copy(update={"needs_password": True})
+        opens = [self.passwords.offer(given, password) for password in order.passwords]
+        check.needs_password = any(opens)
         check.errors, check.notes, check.outcome = (
             [*product.errors],
             [*product.notes],
@@ -132,10 +154,10 @@ class Runner:
         try:
             if not (folder / "exhibits.json").exists():  # nothing will ever show its files
                 shutil.rmtree(folder / "files", ignore_errors=True)
-            state = (
-                State.DONE if check.outcome else State.FAILED if check.errors else State.CANCELLED
-            )
-            self.history.put(check.model_copy(update={"state": state}))
+            unless_done = State.FAILED if check.errors and not check.outcome else State.CANCELLED
+            ended = check.model_copy(update={"state": State.DONE if live.is_whole else unless_done})
+            self.history.put(ended)
+            self.queue.update(ended)
         finally:
             del self._live[check.id]
             self._room.release()

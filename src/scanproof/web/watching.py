@@ -1,7 +1,6 @@
 """Turning each file that arrives in a watched folder into a check of the review app."""
 
 import logging
-import shutil
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,12 +20,8 @@ from scanproof.web.runner import BusyError, Runner
 def watching(folder: Path, data: Path, runner: Runner, seconds: float) -> Iterator[None]:
     def check(source: Source, arrival: Arrival) -> list[Line]:
         """No line if it should be tried again."""
-        own = runner.history.new(Job.VERIFY, [arrival.path])
         try:
-            with runner.starting(own) as orders:
-                copy = runner.history.folder(own.id) / "files" / "0"
-                shutil.copyfile(source.path, copy)
-                orders.append(Order(Job.VERIFY, [replace(source, name=arrival.path, path=copy)]))
+            own = runner.start(Order(Job.VERIFY, [replace(source, name=arrival.path)]))
         except BusyError:
             return []
         except OSError as error:

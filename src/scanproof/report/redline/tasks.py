@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scanproof.documents.source import Document
-from scanproof.report import Checked, Review
-from scanproof.results import DocumentResult
+from scanproof.report.review import Review
+from scanproof.report.sheets import Subject
 from scanproof.workers import Workers
 
 
-def write_redline(path: Path, checked: Sequence[Checked], workers: Workers, review: Review) -> None:
-    (only,) = checked
-    path.write_bytes(workers.submit(_redline, only.result, only.original).result())
+def write_redline(
+    path: Path, subjects: Sequence[Subject], workers: Workers, review: Review
+) -> None:
+    (only,) = subjects
+    path.write_bytes(workers.submit(_redline, only, review).result())
 
 
-def _redline(result: DocumentResult, original: Document | None) -> bytes:
+def _redline(subject: Subject, review: Review) -> bytes:
     from scanproof.report.redline.writing import redline
 
-    return redline(result, original)
+    return redline(subject, review)

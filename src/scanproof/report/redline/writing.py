@@ -13,11 +13,12 @@ from rapidfuzz.distance import Indel
 
 from scanproof.documents.source import Document
 from scanproof.documents.words import is_unspaced
-from scanproof.report import summary
 from scanproof.report.authorship import ZIP_COMMENT
 from scanproof.report.redline.original_words import Word, gap_at, paragraphs_of, quoted, words_of
 from scanproof.report.redline.tracking import TrackedText
-from scanproof.results import DocumentResult, Finding
+from scanproof.report.review import Review
+from scanproof.report.sheets import Subject
+from scanproof.results import Finding
 from scanproof.verdicts import Kind
 
 _NO_TEXT = "The original has no text to mark. The comment lists what was found."
@@ -31,30 +32,33 @@ class _Change(NamedTuple):
     is_after: bool = True
 
 
-def redline(result: DocumentResult, original: Document | None) -> bytes:
-    """What cannot be a tracked change is a comment, so that no finding is left out."""
+def redline(subject: Subject, review: Review) -> bytes:
+    """What is dismissed or cannot be a tracked change is a comment, so that nothing is left out."""
+    original = subject.checked.original if subject.checked else None
     words = words_of(original) if original else []
     document = _word_file(original, words)
     text, remarks = TrackedText(document), []
     places = _letter_places(words, text.letters)
     changes: list[_Change] = []
-    for page in result.pages:
-        for finding in page.findings:
-            number = finding.original_page or (page.original.page if page.original else 0)
-            said = f"Page {page.number}, {finding.kind}: {finding.message}"
-            free = (
-                own
-                for own in _ways_to_show(finding, said, words, number, places)
-                if not any(_overlap(own.span, other.span) for other in changes)
-            )
-            if change := next(free, None):
-                changes.append(change)
-            else:
-                remarks.append(said)
+    for sheet, card in ((own, card) for own in subject.sheets for card in own.cards):
+        decided = review.words(card.key)
+        said = f"{sheet.title}, {card.kind}: {card.messages[0]} {decided}".strip()
+        number = card.before.page.index + 1 if card.before else 0
+        free = (
+            own
+            for own in _ways_to_show(card.finding, said, words, number, places)
+            if not any(_overlap(own.span, other.span) for other in changes)
+            and not (own.kind and review.state(card.key) == "dismissed")
+        )
+        if change := next(free, None):
+            changes.append(change)
+        if not change or (change.kind and decided):
+            remarks.append(said)
     for change in sorted(changes, key=lambda change: -change.span.start):
         _apply(text, change._replace(text=_NOT_XML.sub("", change.text)))
-    heading = [f"{result.file}: {result.verdict}. {summary.meaning(result)}"]
-    comment = _NOT_XML.sub("", "\n".join([*heading, *summary.statements(result), *remarks]))
+    heading = f"{subject.title}: {subject.verdict}. {subject.meaning}"
+    lines = heading, review.closing_words(subject.number), *subject.statements, *remarks
+    comment = _NOT_XML.sub("", "\n".join(filter(None, lines)))
     TrackedText(document).comment(range(1), comment)
     return _marked_as_ours(document)
 
@@ -89,12 +93,16 @@ def _letter_places(words: Sequence[Word], letters: str) -> list[range | None]:
 
 
 def _ways_to_show(
-    finding: Finding, said: str, words: Sequence[Word], page: int, places: Sequence[range | None]
+    finding: Finding | None,
+    said: str,
+    words: Sequence[Word],
+    page: int,
+    places: Sequence[range | None],
 ) -> Iterator[_Change]:
     """The best first."""
-    box, old, new = finding.original_box, finding.original_text, finding.value
-    if not box or (gap := gap_at(words, page, box)) is None:
+    if not (finding and (box := finding.original_box)) or (gap := gap_at(words, page, box)) is None:
         return
+    old, new = finding.original_text, finding.value
     is_read = new is not None and finding.kind in (Kind.ADDED, Kind.REMOVED, Kind.REPLACED)
     run = quoted(words, page, box, old) if old else None
     if run and (first := places[run[0]]) and (last := places[run[-1]]):

@@ -1,117 +1,194 @@
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const control = (id) => document.getElementById(id);
-const findings = all(".finding");
-const linksTo = (finding) => all(`[href="#${finding.id}"]`, finding.closest("details"));
-const shown = () => findings.filter((finding) => !finding.hidden);
-let current = null;
-let zoom = 1;
+// The viewer. All that it shows follows from `view`, and the place in it is always in sight.
+const viewer = (() => {
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const control = (id) => document.getElementById(id);
+  const [list, stops, findings] = [control("list"), all(".stop"), all(".finding")];
+  const view = { place: stops[0], filter: "", zoom: innerWidth < 600 ? 2.25 : 1, mode: "" };
+  const keys = {};
+  let addressing = null;
 
-function count() {
-  const { length } = shown();
-  const place = shown().indexOf(current) + 1;
-  control("position").textContent = place
-    ? `${place} of ${length}`
-    : `${length} finding${length === 1 ? "" : "s"}`;
-}
+  const passes = ({ dataset }) => [dataset.kind, "", dataset.state === "open" && "undecided"].includes(view.filter);
+  const shown = () => findings.filter((own) => !own.hidden);
+  const linksTo = (stop, within) => all(`[href="#${stop.id}"]`, within);
 
-function select(finding) {
-  current = finding;
-  for (const element of all(".current")) element.classList.remove("current");
-  for (const element of [finding, ...linksTo(finding)]) element.classList.add("current");
-  for (const box of linksTo(finding).reverse()) if (box.matches(".box")) centre(box);
-  count();
-}
-
-// Each pane goes to its own box, since a scan never lies exactly as its original does.
-function centre(box) {
-  const pane = box.closest(".viewport");
-  scrollPane(
-    pane,
-    box.offsetLeft + (box.offsetWidth - pane.clientWidth) / 2,
-    box.offsetTop + (box.offsetHeight - pane.clientHeight) / 2,
-  );
-}
-
-function scrollPane(pane, left, top) {
-  pane.scrollTo(left, top);
-  pane.settled = [pane.scrollLeft, pane.scrollTop];
-}
-
-function follow({ target: pane }) {
-  if (!pane.matches?.(".viewport")) return;
-  const [left, top] = pane.settled ?? [0, 0];
-  pane.settled = [pane.scrollLeft, pane.scrollTop];
-  for (const other of all(".viewport", pane.closest(".columns"))) {
-    const scale = other.scrollHeight / pane.scrollHeight;
-    const [x, y] = [pane.scrollLeft - left, (pane.scrollTop - top) * scale];
-    if (other !== pane && (x || y)) scrollPane(other, other.scrollLeft + x, other.scrollTop + y);
+  function sheetOf(stop) {
+    const article = stop.closest("article") ?? document;
+    const first = article.querySelector(".finding:not([hidden])")?.closest(".sheet");
+    return stop.closest(".sheet") ?? first ?? article.querySelector(".sheet");
   }
-}
 
-function zoomBy(factor) {
-  const panes = all("details[open] .viewport");
-  const middles = panes.map((pane) => [
-    (pane.scrollLeft + pane.clientWidth / 2) / pane.scrollWidth,
-    (pane.scrollTop + pane.clientHeight / 2) / pane.scrollHeight,
-  ]);
-  zoom = Math.min(Math.max(zoom * factor, 1), 5);
-  document.body.style.setProperty("--zoom", zoom);
-  panes.forEach((pane, index) => {
-    const [x, y] = middles[index];
-    scrollPane(pane, x * pane.scrollWidth - pane.clientWidth / 2, y * pane.scrollHeight - pane.clientHeight / 2);
+  function isInSight(element) {
+    const [own, frame] = [element.getBoundingClientRect(), list.getBoundingClientRect()];
+    const visible = Math.min(own.bottom, frame.bottom) - Math.max(own.top, frame.top);
+    return own.height > 0 && visible >= Math.min(own.height, frame.height) / 2;
+  }
+
+  function render() {
+    const { place, zoom, mode } = view;
+    const sheet = sheetOf(place);
+    // One that has just been decided stays until it is left, so that the list does not jump.
+    for (const own of findings) own.hidden = !passes(own) && own !== place;
+    for (const own of all(".current")) own.classList.remove("current");
+    const chip = sheet && linksTo(sheet.firstElementChild, sheet.parentElement.querySelector(".pages"))[0];
+    const boxes = sheet ? linksTo(place, sheet) : [];
+    for (const own of [place, sheet, sheet?.parentElement, chip, ...boxes]) own?.classList.add("current");
+    for (const box of sheet ? all(".panes a", sheet) : []) {
+      const finding = control(box.hash.slice(1));
+      [box.hidden, box.dataset.state] = [finding.hidden, finding.dataset.state];
+    }
+    const [count, number] = [shown().length, shown().indexOf(place) + 1];
+    control("position").textContent = number ? `${number} of ${count}` : `${count} finding${count === 1 ? "" : "s"}`;
+    control("filter").value = view.filter;
+    document.body.style.setProperty("--zoom", zoom);
+    document.body.dataset.view = mode;
+    for (const id of ["overlay", "blink"]) {
+      control(id).setAttribute("aria-pressed", id === mode);
+      control(id).hidden = !sheet?.querySelector(".straightened");
+    }
+    return { sheet, chip, boxes };
+  }
+
+  function renderPage() {
+    const { sheet, chip, boxes } = render();
+    chip?.parentElement.scrollTo(chip.offsetLeft - chip.parentElement.clientWidth / 2, 0);
+    // Each pane goes to its own box, since a scan never lies exactly as its original does.
+    for (const box of boxes.filter((own) => own.matches(".box"))) {
+      const pane = box.closest(".viewport");
+      const left = box.parentElement.offsetLeft - pane.offsetLeft + box.offsetLeft;
+      scrollPane(pane, left + (box.offsetWidth - pane.clientWidth) / 2, box.offsetTop + (box.offsetHeight - pane.clientHeight) / 2);
+    }
+    if (sheet) sheet.dispatchEvent(new Event("shown", { bubbles: true }));
+  }
+
+  function reveal() {
+    renderPage();
+    view.place.scrollIntoView({ block: "nearest" });
+    view.place.querySelector(".decision")?.scrollIntoView({ block: "nearest" });
+  }
+
+  function address() {
+    const query = new URLSearchParams(location.search);
+    view.filter ? query.set("show", view.filter) : query.delete("show");
+    history.replaceState(null, "", `${location.pathname}${query.size ? "?" : ""}${query}#${view.place.id}`);
+  }
+
+  function go(place) {
+    view.place = place;
+    reveal();
+    place.focus({ preventScroll: true });
+    address();
+  }
+
+  function followTheList() {
+    const place = isInSight(view.place) ? view.place : stops.find(isInSight);
+    if (!place || place === view.place) return;
+    view.place = place;
+    renderPage();
+    clearTimeout(addressing);
+    addressing = setTimeout(address, 100); // browsers refuse a flood of these
+  }
+
+  function followTheAddress() {
+    view.filter = new URLSearchParams(location.search).get("show") ?? "";
+    go(stops.find((own) => `#${own.id}` === location.hash) ?? stops[0]);
+  }
+
+  function step(by) {
+    const at = stops.indexOf(view.place);
+    const around = [...stops.slice(at + 1), ...stops.slice(0, at)].filter((own) => own.matches(".finding") && passes(own));
+    go(around.at(by > 0 ? 0 : -1) ?? view.place);
+  }
+
+  function filterBy(filter) {
+    view.filter = filter;
+    if (view.place.matches(".finding") && !passes(view.place)) view.place = sheetOf(view.place).firstElementChild;
+    reveal();
+    address();
+  }
+
+  function scrollPane(pane, left, top) {
+    pane.scrollTo(left, top);
+    pane.settled = [pane.scrollLeft, pane.scrollTop];
+  }
+
+  function followThePane(pane) {
+    const [left, top] = pane.settled ?? [0, 0];
+    pane.settled = [pane.scrollLeft, pane.scrollTop];
+    for (const other of all(".viewport", pane.closest(".panes"))) {
+      const [x, y] = [pane.scrollLeft - left, ((pane.scrollTop - top) * other.scrollHeight) / pane.scrollHeight];
+      if (other !== pane && (x || y)) scrollPane(other, other.scrollLeft + x, other.scrollTop + y);
+    }
+  }
+
+  function zoomBy(factor) {
+    const middles = all(".sheet.current .viewport").map((pane) => [
+      pane,
+      (pane.scrollLeft + pane.clientWidth / 2) / pane.scrollWidth,
+      (pane.scrollTop + pane.clientHeight / 2) / pane.scrollHeight,
+    ]);
+    view.zoom = Math.min(Math.max(view.zoom * factor, 1), 8);
+    render();
+    for (const [pane, x, y] of middles) {
+      scrollPane(pane, x * pane.scrollWidth - pane.clientWidth / 2, y * pane.scrollHeight - pane.clientHeight / 2);
+    }
+    renderPage();
+  }
+
+  function toggle(mode) {
+    view.mode = view.mode === mode ? "" : mode;
+    render();
+  }
+
+  // For whatever changes the list's height: the place stays where it is on the screen.
+  function inPlace(change = () => {}) {
+    const [top, wasInSight] = [view.place.getBoundingClientRect().top, isInSight(view.place)];
+    change();
+    render();
+    if (wasInSight) list.scrollBy(0, view.place.getBoundingClientRect().top - top);
+  }
+
+  function start() {
+    document.body.classList.add("viewer");
+    for (const kind of new Set(findings.map((own) => own.dataset.kind))) control("filter").add(new Option(kind));
+    history.scrollRestoration = "manual";
+    followTheAddress();
+    new ResizeObserver(reveal).observe(list);
+    addEventListener("hashchange", followTheAddress);
+  }
+
+  const buttons = {
+    next: ["j", () => step(1)],
+    previous: ["k", () => step(-1)],
+    overlay: ["o", () => toggle("overlay")],
+    blink: ["b", () => toggle("blink")],
+    "zoom-in": ["+", () => zoomBy(1.5)],
+    "zoom-out": ["-", () => zoomBy(1 / 1.5)],
+  };
+  for (const [id, [key, action]] of Object.entries(buttons)) control(id).addEventListener("click", (keys[key] = action));
+  Object.assign(keys, { "=": keys["+"], f: () => control("filter").focus() });
+  control("filter").addEventListener("change", ({ target }) => filterBy(target.value));
+  list.addEventListener("focusin", ({ target }) => {
+    const place = !target.matches("a") && target.closest(".stop");
+    if (!place || place === view.place) return;
+    view.place = place;
+    inPlace();
+    renderPage();
+    address();
   });
-  if (current) select(current);
-}
-
-function step(by) {
-  const visible = shown();
-  const from = Math.max(visible.indexOf(current), by < 0 ? 0 : -1);
-  const finding = visible.at((from + by) % visible.length);
-  if (!finding) return;
-  finding.closest("details").open = true;
-  finding.focus({ preventScroll: true });
-  finding.scrollIntoView({ block: "nearest" });
-  select(finding);
-}
-
-function filter() {
-  const kind = control("kind").value;
-  for (const finding of findings) {
-    finding.hidden = Boolean(kind) && finding.dataset.kind !== kind;
-    for (const box of linksTo(finding)) box.hidden = finding.hidden;
-  }
-  count();
-}
-
-function toggle(view) {
-  const isOn = document.body.dataset.view !== view;
-  document.body.dataset.view = isOn ? view : "";
-  for (const id of ["overlay", "blink"]) control(id)?.setAttribute("aria-pressed", isOn && id === view);
-}
-
-const keys = {
-  j: () => step(1),
-  k: () => step(-1),
-  o: () => toggle("overlay"),
-  b: () => toggle("blink"),
-  f: () => control("kind").focus(),
-  "+": () => zoomBy(1.5),
-  "=": () => zoomBy(1.5),
-  "-": () => zoomBy(1 / 1.5),
-};
-const buttons = { next: "j", previous: "k", overlay: "o", blink: "b", "zoom-in": "+", "zoom-out": "-" };
-for (const [id, key] of Object.entries(buttons)) control(id)?.addEventListener("click", keys[key]);
-for (const kind of new Set(findings.map((finding) => finding.dataset.kind))) {
-  control("kind").add(new Option(kind));
-}
-for (const finding of findings) finding.addEventListener("focusin", () => select(finding));
-control("kind").addEventListener("change", filter);
-document.addEventListener("scroll", follow, true);
-document.addEventListener("keydown", (event) => {
-  const action = keys[event.key.toLowerCase()];
-  if (action && !event.ctrlKey && !event.metaKey && !event.altKey && !event.target.matches("input")) {
+  list.addEventListener("click", (event) => {
+    const place = stops.find((own) => `#${own.id}` === event.target.closest("a")?.getAttribute("href"));
+    if (!place) return;
     event.preventDefault();
-    action();
-  }
-});
-count();
+    history.pushState(null, "");
+    go((place.matches("h2") && place.parentElement.querySelector(".finding:not([hidden])")) || place);
+  });
+  list.addEventListener("scroll", ({ target }) => (target === list ? followTheList() : target.matches(".viewport") && followThePane(target)), true);
+  addEventListener("keydown", (event) => {
+    const action = keys[event.key?.toLowerCase()];
+    const isTyping = event.target.closest?.("input, textarea, select, dialog");
+    if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action(event);
+  });
+  return { view, keys, findings, start, reveal, inPlace, isInSight };
+})();

@@ -1,99 +1,127 @@
-// Adds to report.js: pictures that are fetched as they come into view, and decisions.
-const AT_ONCE = 2;
-const wanted = new Set();
-let fetching = 0;
-let unlocking = null;
+// Adds to the viewer: deciding findings, closing the document, and exporting it.
+import { Changes } from "./changes.js";
+import { button, control, element, notice, onPress, showList, signature } from "./page.js";
+import { startPictures, unlocked } from "./pictures.js";
+import { download, polling } from "./server.js";
 
-const put = (url, body) =>
-  fetch(url, { method: "PUT", keepalive: true, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+const TYPING_MS = 600;
+const { check, document: number } = control("review").dataset;
+const [closing, reviewer] = [control("closing"), control("reviewer")];
+const changes = new Changes(check, JSON.parse(control("changes").textContent), () => viewer.inPlace(render));
+const sync = polling(() => changes.sync(), () => {});
+const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+let typing = null;
 
-async function unlock() {
-  for (let password; (password = prompt("The password of these files, which is not stored:")); ) {
-    if ((await put(`/api${location.pathname}/password`, { password })).ok) return;
+function set(target, aspect, value) {
+  changes.set(target, aspect, value, (localStorage["scanproof/reviewer"] = reviewer.value.trim()));
+  clearTimeout(typing);
+  typing = setTimeout(sync, aspect === "note" ? TYPING_MS : 0);
+}
+
+function conflict(change) {
+  const theirs = changes.saved(change.target, change.aspect);
+  const settle = (label, action) => button(label, null, () => (action(changes.pending(change.target, change.aspect)), sync()));
+  return element(
+    "li", { className: "conflict" },
+    element("p", {}, `Meanwhile this was set to “${theirs.value}” ${signature(theirs)}.`),
+    change.aspect === "note" && settle("Keep both", (own) => changes.insist(own, `${theirs.value}\n${own.value}`.slice(0, 4000))),
+    settle("Keep mine", (own) => changes.insist(own)),
+    settle("Keep theirs", (own) => changes.drop(own)),
+  );
+}
+
+// A note is saved as it is typed, so a step that only adds to one is left out.
+function history(past) {
+  const told = past.filter((own, index) => {
+    const next = past.slice(index + 1).find((other) => other.aspect === own.aspect);
+    return !(own.aspect === "note" && next?.by === own.by && next.value.startsWith(own.value));
+  });
+  const what = ({ aspect, value }) => (aspect === "note" ? `Note “${value}”` : value === "open" ? "Reopened" : capitalised(value));
+  const lines = told.map((own) => element("p", {}, `${what(own)} ${signature(own)}`));
+  const isPlain = new Set(told.map((own) => own.aspect)).size === told.length;
+  return element("li", { hidden: isPlain }, element("details", { className: "history" }, element("summary", {}, "History"), ...lines));
+}
+
+// The buttons, the word on saving, and what lies below them, for a finding or for the document.
+function renderChoice(box, target, aspects, past) {
+  const [value, saved] = [changes.value(target, aspects[0]), changes.saved(target, aspects[0])];
+  const pending = aspects.map((aspect) => changes.pending(target, aspect)).filter(Boolean);
+  const contested = pending.filter((own) => own.isContested);
+  for (const choice of box.querySelectorAll("button[value]")) {
+    if (choice.value === "open") choice.hidden = value === "open";
+    else choice.setAttribute("aria-pressed", choice.value === value);
   }
+  const isStuck = pending.length > 0 && (changes.isOffline || contested.length > 0);
+  const done = value !== "open" && saved ? `${capitalised(value)} ${signature(saved)}` : past.length ? "Saved" : "";
+  const [said, words] = [box.querySelector(".said"), isStuck ? "Not saved yet" : pending.length ? "Saving…" : done];
+  if (said.textContent !== words) said.textContent = words;
+  said.classList.toggle("unsaved", isStuck);
+  box.below ??= box.appendChild(element("ol"));
+  const keyOf = (own) => (own === past ? past.length : changes.saved(own.target, own.aspect).id);
+  showList(box.below, [...contested, past], keyOf, (own) => (own === past ? history(past) : conflict(own)));
 }
 
-async function pictures(source) {
-  let response = await fetch(source);
-  if (response.status === 423) {
-    await (unlocking ??= unlock());
-    response = await fetch(source);
+function render() {
+  const past = new Map();
+  for (const own of changes.stored) {
+    const key = own.aspect === "closed" ? `closed ${own.target}` : own.target;
+    past.set(key, [...(past.get(key) ?? []), own]);
   }
-  if (!response.ok) throw new Error((await response.json()).detail);
-  return all("[data-slot]", new DOMParser().parseFromString(await response.text(), "text/html"));
-}
-
-// The latest first: whoever scrolls past a page no longer wants it.
-async function fetchNext() {
-  const part = [...wanted].at(-1);
-  if (!part || fetching >= AT_ONCE) return;
-  wanted.delete(part);
-  watcher.unobserve(part.watched);
-  fetching += 1;
-  const slots = all("[data-slot]", part);
-  try {
-    (await pictures(part.dataset.source)).forEach((slot, index) => slots[index].replaceWith(slot));
-    if (control("kind").value) filter();
-    if (part.contains(current)) select(current);
-    if (part.contains(current) && current === document.activeElement) current.scrollIntoView({ block: "nearest" });
-  } catch (error) {
-    slots.at(-1).textContent = `The pictures could not be loaded. ${error.message}`;
+  for (const finding of viewer.findings) {
+    const { key } = finding.dataset;
+    const [note, text] = [finding.querySelector("textarea"), changes.value(key, "note")];
+    finding.dataset.state = changes.value(key, "state");
+    if (note.value !== text) note.value = text;
+    renderChoice(finding.querySelector(".decision"), key, ["state", "note"], past.get(key) ?? []);
   }
-  fetching -= 1;
-  fetchNext();
+  renderChoice(closing, number, ["closed"], past.get(`closed ${number}`) ?? []);
+  const decided = viewer.findings.filter((own) => own.dataset.state !== "open").length;
+  control("progress").textContent = viewer.findings.length ? `${decided} of ${viewer.findings.length} decided` : "";
+  const contested = changes.unsent.find((own) => own.isContested && own.aspect !== "closed");
+  const href = contested && `?document=${contested.target.split("-")[0]}#finding-${contested.target}`;
+  notice("conflict", contested && "Someone else changed a finding at the same time. ", contested && element("a", { href }, "Show it"));
 }
 
-const watcher = new IntersectionObserver(
-  (entries) => {
-    for (const { target, isIntersecting } of entries.reverse()) {
-      const part = target.closest("[data-source]");
-      if (isIntersecting && target.closest("details").open) wanted.add(part);
-      else wanted.delete(part);
-    }
-    for (let turn = 0; turn < AT_ONCE; turn += 1) fetchNext();
-  },
-  { rootMargin: "600px" },
-);
-for (const part of all("[data-source]")) {
-  part.watched = part.querySelector(".columns") ?? part;
-  watcher.observe(part.watched);
+function close(value) {
+  const open = viewer.findings.filter((own) => own.dataset.state === "open").length;
+  if (!reviewer.value.trim()) {
+    reviewer.focus();
+    throw new Error("Give your name first.");
+  }
+  if (value === "accepted" && open && !confirm(`Accept it with ${open} of its findings undecided?`)) return;
+  set(number, "closed", value);
 }
-for (const details of all("details")) {
-  details.addEventListener("toggle", () => {
-    for (const part of [details, ...all("[data-source]", details)].filter((own) => own.watched && !own.querySelector("img"))) {
-      watcher.unobserve(part.watched);
-      watcher.observe(part.watched);
-    }
+
+// A key acts only on a finding that the reviewer can see.
+const onCurrent = (action) => (event) => {
+  const { place } = viewer.view;
+  if (event.repeat || !place.matches(".finding")) return;
+  if (viewer.isInSight(place)) action(place);
+  viewer.reveal();
+};
+
+for (const finding of viewer.findings) {
+  const { key } = finding.dataset;
+  finding.append(control("decision").content.cloneNode(true));
+  for (const choice of finding.querySelectorAll("button")) onPress(choice, () => set(key, "state", choice.value));
+  const note = finding.querySelector("textarea");
+  note.addEventListener("input", () => set(key, "note", note.value));
+  note.addEventListener("keydown", (event) => event.key === "Escape" && finding.focus());
+}
+for (const [key, state] of Object.entries({ c: "confirmed", d: "dismissed", u: "open" })) {
+  viewer.keys[key] = onCurrent((finding) => set(finding.dataset.key, "state", state));
+}
+viewer.keys.n = onCurrent((finding) => finding.querySelector("textarea").focus());
+for (const choice of closing.querySelectorAll("button")) onPress(choice, () => close(choice.value));
+for (const exporting of document.querySelectorAll("[data-export]")) {
+  onPress(exporting, async () => {
+    await changes.sync();
+    if (changes.unsent.length) throw new Error("Some of the review is not saved yet.");
+    await unlocked(() => download(`checks/${check}/report.${exporting.dataset.export}`));
   });
 }
-
-// One after another, so that an earlier answer cannot overtake a later one.
-function save(decision) {
-  const status = decision.querySelector("small");
-  const state = decision.querySelector('[aria-pressed="true"]')?.value ?? "open";
-  const note = decision.querySelector("input").value;
-  status.textContent = "Saving…";
-  decision.saving = Promise.resolve(decision.saving)
-    .then(() => put(decision.dataset.target, { state, note }))
-    .then((response) => response.ok, () => false)
-    .then((isSaved) => (status.textContent = isSaved ? "Saved" : "Not saved. Is the server running?"));
-}
-
-for (const decision of all(".decision")) {
-  const [choices, note] = [all("button", decision), decision.querySelector("input")];
-  for (const choice of choices) {
-    choice.addEventListener("click", () => {
-      const isOn = choice.ariaPressed !== "true";
-      for (const other of choices) other.ariaPressed = isOn && other === choice;
-      save(decision);
-    });
-  }
-  note.addEventListener("change", () => save(decision));
-  note.addEventListener("keydown", ({ key }) => ["Enter", "Escape"].includes(key) && decision.closest(".finding").focus());
-}
-addEventListener("pagehide", () => document.activeElement.matches("input") && save(document.activeElement.parentElement));
-Object.assign(keys, {
-  c: () => current?.querySelector('[value="confirmed"]').click(),
-  d: () => current?.querySelector('[value="dismissed"]').click(),
-  n: () => current?.querySelector("input").focus(),
-});
+reviewer.value ||= localStorage["scanproof/reviewer"] ?? "";
+control("queue").search = sessionStorage["scanproof/filters"] ?? "";
+render();
+startPictures(check);
+viewer.start();
