@@ -1,4 +1,4 @@
-"""`scanproof serve` on loopback: warm speed, a 200-page review, a long queue, load, and schemathesis.
+"""`scanproof serve` on loopback: speed, a 200-page review, a long queue, load, and schemathesis.
 
 Needs psutil and schemathesis. The scans are simulated.
 
@@ -84,7 +84,9 @@ def queue(_):
         start = time.perf_counter()
         with serving(Path(data)) as full, sync_playwright() as playwright:
             full.client.get("/")
-            print(f"{STORED_CHECKS:,} checks: the server starts in {time.perf_counter() - start:.1f} s")
+            print(
+                f"{STORED_CHECKS:,} checks: the server starts in {time.perf_counter() - start:.1f} s"
+            )
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             times = []
             for number in range(4990, 4997):

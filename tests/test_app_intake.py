@@ -33,7 +33,12 @@ def test_files_folders_zips_and_mails_add_up_and_can_be_removed(page, tmp_path):
     mail.add_attachment(LEASE_PDF, "application", "pdf", filename="mailed.pdf")
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("zipped.pdf", LEASE_PDF)
-    files = {"one.pdf": LEASE_PDF, "two.pdf": EDITED[1], "m.eml": bytes(mail), "box/z.zip": packed.getvalue()}
+    files = {
+        "one.pdf": LEASE_PDF,
+        "two.pdf": EDITED[1],
+        "m.eml": bytes(mail),
+        "box/z.zip": packed.getvalue(),
+    }
     files |= {"box/Thumbs.db": b"x", **{f"box/inner/{n}.pdf": LEASE_PDF for n in range(1, 104)}}
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
@@ -57,7 +62,9 @@ def test_each_locked_file_asks_for_its_own_password(page):
     choose(page, "reference", ("a.pdf", locked(LEASE_PDF, "first")))
     choose(page, "documents", ("b.pdf", locked(EDITED[1], "second")))
     start(page)
-    expect(page.locator("#start ~ .problem")).to_have_text("Give the password of a.pdf, or remove it.")
+    expect(page.locator("#start ~ .problem")).to_have_text(
+        "Give the password of a.pdf, or remove it."
+    )
     for name, password in (("a.pdf", "second"), ("a.pdf", "first"), ("b.pdf", "second")):
         page.get_by_label(f"Password of {name}").fill(password)
         page.keyboard.press("Enter")

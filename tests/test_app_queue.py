@@ -5,7 +5,18 @@ import io
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browsing import EDITED, ORIGINAL, button, choose, downloaded, locked, many_pages, opened, pictures, press
+from browsing import (
+    EDITED,
+    ORIGINAL,
+    button,
+    choose,
+    downloaded,
+    locked,
+    many_pages,
+    opened,
+    pictures,
+    press,
+)
 from paper import LEASE_PDF, LONG_PDF
 from playwright.sync_api import expect
 
@@ -44,7 +55,12 @@ def test_each_document_has_a_row_and_is_closed_found_and_exported(page, server):
     table = downloaded(page, "Export the 2 chosen")[1].decode("utf-8-sig")
     inspected, closed = csv.DictReader(io.StringIO(table))
     assert (inspected["job"], inspected["status"]) == ("inspect", "open")
-    wanted = {"file": "'=1+1.pdf", "status": "rejected", "closed_by": "Reviewer A", "notes": "ring them"}
+    wanted = {
+        "file": "'=1+1.pdf",
+        "status": "rejected",
+        "closed_by": "Reviewer A",
+        "notes": "ring them",
+    }
     assert closed.items() >= wanted.items() and closed["closed"].startswith("20")
     button(page, "Delete good.pdf").click()
     expect(rows(page)).to_have_count(1)
@@ -52,7 +68,9 @@ def test_each_document_has_a_row_and_is_closed_found_and_exported(page, server):
 
 def test_duplicates_among_unreadable_files_are_no_all_clear(page, server):
     opened(page, server, server.run("duplicates", files=[("a.pdf", b"text"), ("b.pdf", b"")]))
-    expect(page.locator("header.error .meaning")).to_have_text("Nothing was compared. 2 files could not be read.")
+    expect(page.locator("header.error .meaning")).to_have_text(
+        "Nothing was compared. 2 files could not be read."
+    )
     server.run("duplicates", files=[("a.pdf", b"text"), ORIGINAL])
     page.goto(f"{server.url}/?job=duplicates")
     expect(rows(page).locator(".verdict.error")).to_have_text(["incomplete", "error"])
@@ -93,7 +111,11 @@ def test_no_screen_has_a_serious_barrier_or_runs_off_the_side(page, server, widt
     def barriers():
         found = Axe().run(page).response["violations"]
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        return [(own["id"], own["nodes"][0]["html"]) for own in found if own["impact"] in ("serious", "critical")]
+        return [
+            (own["id"], own["nodes"][0]["html"])
+            for own in found
+            if own["impact"] in ("serious", "critical")
+        ]
 
     page.set_viewport_size({"width": width, "height": 800})
     server.run("add", files=ORIGINAL)
@@ -103,7 +125,9 @@ def test_no_screen_has_a_serious_barrier_or_runs_off_the_side(page, server, widt
     assert barriers() == []
     for address in ("/", "/archive", "/checks/gone", "/new"):
         page.goto(server.url + address)
-        expect(page.locator(".rows > li" if address in ("/", "/archive") else "h1").first).to_be_visible()
+        expect(
+            page.locator(".rows > li" if address in ("/", "/archive") else "h1").first
+        ).to_be_visible()
         assert barriers() == []
     choose(page, "documents", *pictures(LONG_PDF), ("secret.pdf", locked(LEASE_PDF, "x")))
     expect(page.get_by_label("Password of secret.pdf")).to_be_visible()

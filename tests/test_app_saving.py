@@ -136,7 +136,9 @@ def test_after_a_restart_only_the_files_that_need_a_password_ask_for_it(page, si
     encrypted = server.run("compare", data=password, original=ORIGINAL, files=secret)
     site.kill()
     stored = site.folder / "checks" / plain.json()["id"] / "check.json"
-    stored.write_text(json.dumps(json.loads(stored.read_bytes()) | {"needs_password": True}))  # as 0.1 did
+    stored.write_text(
+        json.dumps(json.loads(stored.read_bytes()) | {"needs_password": True})
+    )  # as 0.1 did
     opened(page, site.start(), plain)
     expect(page.locator(".viewport")).to_have_count(2)
     opened(page, site.server, encrypted)

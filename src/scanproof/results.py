@@ -181,6 +181,8 @@ class Inspection(DocumentResult):
     score: float = 0
     model: str | None = None
     """The forgery network, if it was not the shipped one."""
+    weights: tuple[str, ...] = ()
+    """The names of the shipped ones that ran."""
 
 
 class OddPages(Inspection):

@@ -12,7 +12,7 @@ from scanproof.outputs import made_folder
 from scanproof.report.triage import check_table_path, write_csv
 from scanproof.results import Inspection
 from scanproof.tampering import tasks
-from scanproof.tampering.document import Settings, inspect_document
+from scanproof.tampering.document import Settings, batch_findings, inspect_document
 
 
 def inspections(
@@ -33,11 +33,15 @@ def inspections(
     if network:
         batch.workers.submit(tasks.check_model, network).result()
     folder = None if masks is None else made_folder(Path(masks))
-    documents = list(documents)
-    cores = batch.workers.jobs // max(len(documents), 1)
-    settings = Settings(Selection(pages), network, folder, batch.is_shown, batch.scratch, cores)
+    groups = list(batch.documents(documents))
+    cores, start = batch.workers.jobs // max(len(groups), 1), batch_findings(batch.workers, groups)
+    settings = Settings(
+        Selection(pages), network, folder, batch.is_shown, batch.scratch, cores, start
+    )
     results = []
-    for result in batch.run(documents, with_undrawn(job, batch.workers, pages), Inspection):
+    for result in batch.run(
+        [[*own] for own in groups], with_undrawn(job, batch.workers, pages), Inspection
+    ):
         results += [result] * (csv is not None)
         yield result
     if csv is not None:

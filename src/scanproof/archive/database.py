@@ -110,7 +110,9 @@ def _connected(folder: Path, mode: str) -> Iterator[sqlite3.Connection]:
             with suppress(FileExistsError):
                 path.touch(file_mode(folder), exist_ok=False)
         address, wait = uri(path, mode), limits.MAX_ARCHIVE_WAIT_SECONDS
-        with closing(sqlite3.connect(address, wait, uri=True, isolation_level=None)) as connection:
+        with closing(
+            sqlite3.connect(address, timeout=wait, uri=True, isolation_level=None)
+        ) as connection:
             yield connection
     except sqlite3.Error as error:
         raise _explained(folder, error) from error

@@ -29,7 +29,7 @@ def with_barcodes(
         return differences
     view = Rect.around(busy).grown(_REACH_PX).within(Rect.of(pair.original))
     codes = list(_codes(pair.original, view)) or [
-        (box.scaled(0.5).shifted(*pair.page[:2]), text) for box, text in _decoded(sharper())
+        (box.scaled(0.5).shifted(*pair.page[:2]), text) for box, text in decoded(sharper())
     ]
     for box, sent in codes:
         inside = [d for d in differences if d.box.within(box.grown(16)).area > 0.7 * d.box.area]
@@ -57,14 +57,15 @@ def _codes(page: Grey, view: Rect) -> Iterator[tuple[Rect, str]]:
     view = view.within(Rect.of(page))
     enlarged = cv2.resize(page[view.window], None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
     sharpened = cv2.addWeighted(enlarged, 3, cv2.GaussianBlur(enlarged, (0, 0), 2), -2, 0)
-    found = list(_decoded(enlarged)) or _decoded(sharpened)
+    found = list(decoded(enlarged)) or decoded(sharpened)
     return ((box.scaled(0.5).shifted(*view[:2]), text) for box, text in found)
 
 
-def _decoded(image: Grey) -> Iterator[tuple[Rect, str]]:
+def decoded(image: Grey, *, only_qr: bool = False) -> Iterator[tuple[Rect, str]]:
     import zxingcpp
 
-    for code in zxingcpp.read_barcodes(image):
+    formats = zxingcpp.BarcodeFormat.QRCode if only_qr else zxingcpp.BarcodeFormat.AllReadable
+    for code in zxingcpp.read_barcodes(image, formats):
         at = code.position
         corners = [(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_left, at.bottom_right)]
         yield Rect.sized(*cv2.boundingRect(np.array(corners))), code.text

@@ -3,6 +3,7 @@
 import math
 import tempfile
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from scanproof.documents.jpeg import Quantised, read_quantised
 from scanproof.documents.orientation import exif_tag, orientation_of
 from scanproof.documents.pdf_objects import Painted
 from scanproof.documents.source import Page, Source
-from scanproof.pixels import Array, Picture
+from scanproof.pixels import Array, Grey, Picture
 
 # From fractions of the stored picture to fractions of the one shown, by EXIF orientation.
 _ORIENTATIONS = {
@@ -39,6 +40,11 @@ class StoredPicture:
     is_reduced: bool = False
     software: str | None = None
     is_jpeg: bool = False
+
+    @cached_property
+    def grey(self) -> Grey:
+        """Its green, which is enough to find print in."""
+        return self.picture if self.picture.ndim == 2 else self.picture[..., 1].copy()
 
 
 def of_image_file(page: Page) -> StoredPicture:

@@ -1,13 +1,26 @@
 """Runs the shipped networks, or a user's own, with ONNX Runtime."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from scanproof.networks.weights import Network, weights_of
 from scanproof.pixels import Array
+
+_recordings: list[set[str]] = []
+
+
+@contextmanager
+def recorded(names: set[str]) -> Iterator[None]:
+    """Meanwhile, adds the name of each shipped network that this process runs."""
+    _recordings.append(names)
+    try:
+        yield
+    finally:
+        _recordings.pop()
 
 
 def run(network: Network, batch: Array) -> Array:
@@ -17,6 +30,8 @@ def run(network: Network, batch: Array) -> Array:
 def run_named(network: Network | Path, inputs: Mapping[str, Array]) -> Array:
     saved_at = network.stat().st_mtime_ns if isinstance(network, Path) else 0
     session = _session(network, saved_at)
+    for names in _recordings if isinstance(network, Network) else ():
+        names.add(network.value)
     output: Array = session.run(None, {i.name: inputs[i.name] for i in session.get_inputs()})[0]
     return output
 

@@ -1,6 +1,7 @@
 """The weights that ship inside the package, and the reader's from RapidOCR's."""
 
 import hashlib
+from collections.abc import Iterable
 from enum import StrEnum
 from importlib import resources
 from importlib.util import find_spec
@@ -13,10 +14,16 @@ class Network(StrEnum):
     ALTERED_TEXT = "altered-text"
     ENCODER = "encoder"
     FORGERY = "forgery"
+    GLYPHS = "glyphs"
     LARGE_PAIR = "large-pair"
     PAIR = "pair"
     QUICK_READER = "quick-reader"
     READER = "reader"
+    SCREENING = "screening"
+
+
+CALIBRATION, JUDGE = "calibration", "judge"
+OF_COMPARING = Network.PAIR, Network.LARGE_PAIR, Network.QUICK_READER, Network.READER, JUDGE
 
 
 def weights_of(network: Network) -> bytes:
@@ -38,11 +45,8 @@ def judge_text() -> bytes:
     return resources.files(__package__).joinpath("judge.json").read_bytes()
 
 
-def fingerprints(*, inspecting: bool) -> dict[str, str]:
-    """The SHA-256 of what a job uses, for reports."""
-    used = (Network.FORGERY, Network.ALTERED_TEXT) if inspecting else ()
-    witnesses = Network.PAIR, Network.LARGE_PAIR, Network.QUICK_READER, Network.READER
-    files = {net.value: weights_of(net) for net in (*witnesses, *used)}
-    files |= {"judge": judge_text()}
-    files |= {"calibration": calibration_text()} if inspecting else {}
-    return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+def fingerprints(names: Iterable[str]) -> dict[str, str]:
+    """The SHA-256 of each, for reports."""
+    texts = {CALIBRATION: calibration_text, JUDGE: judge_text}
+    files = {name: texts[name]() if name in texts else weights_of(Network(name)) for name in names}
+    return {str(name): hashlib.sha256(data).hexdigest() for name, data in files.items()}

@@ -18,7 +18,9 @@ _PAGES_LEFT_OUT = "Pages on which nothing differs are left out, but for the firs
 _PLACES_LEFT_OUT = "Only its first page is shown, since the data on one form is meant to differ."
 
 
-def subjects_of(result: Duplicates, sides: Sequence[Sides], program: str | None = None) -> list[Subject]:
+def subjects_of(
+    result: Duplicates, sides: Sequence[Sides], program: str | None = None
+) -> list[Subject]:
     """Each pair, and then the search as a whole."""
     groups = {group[0].group: pairs.title(group) for group in result.groups}
     subjects = [

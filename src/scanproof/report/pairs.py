@@ -78,4 +78,4 @@ def statements(pair: DuplicatePair) -> list[str]:
 
 def record(result: Duplicates, checked_by: str | None = None) -> list[tuple[str, str]]:
     files = [("File", file_facts(file)) for file in result.inputs]
-    return [*files, ("Program", checked_by or program_with_weights(inspecting=False))]
+    return [*files, ("Program", checked_by or program_with_weights())]

@@ -34,27 +34,6 @@ MEANINGS = {
     Verdict.DECIPHERED: "This was read from the shapes of its letters. Digits are shown as #.",
     Verdict.ERROR: "The file could not be checked.",
 }
-INNOCENT_EXPLANATIONS = {
-    Kind.REPLACED: "Another draft may have been printed, or a smudge or fold distorts a letter.",
-    Kind.REMOVED: "Low toner, a folded corner or a scanner set too light can lose print.",
-    Kind.ADDED: "Dust can look like a full stop, and another draft may have been printed.",
-    Kind.MOVED: "Another word processor may have laid the page out differently.",
-    Kind.OVERWRITTEN: "It may be an agreed correction, or a pen stroke that strayed.",
-    Kind.MARK: "Signatures, ticks, dates and stamps are expected on a returned document.",
-    Kind.FILLED: "Form fields are there to be filled in. Read the entry.",
-    Kind.IMPRINT: "Fax machines, signing services and scanning apps add these. Read it.",
-    Kind.BROKEN_SIGNATURE: "Saving or combining a signed file in another program can do this.",
-    Kind.EDITED_PIXELS: "A sticker, a redaction or a scanning app's clean-up can look like this.",
-    Kind.ALTERED_TEXT: "Another typeface or printer, or a fresh stamp, can look like this.",
-    Kind.COPY_MOVE: "Text that was never on paper repeats exactly, and so do some scanners.",
-    Kind.JPEG_HISTORY: "Any retouching does this, also hiding a card number or adding a note.",
-    Kind.OVERLAY: "Someone may have filled in, stamped or redacted the scan in a PDF editor.",
-    Kind.HIDDEN_TEXT: "Some programs fill in a template by covering its placeholders.",
-    Kind.FOREIGN_FONT: "A mail merge or a missing character can bring in another font.",
-    Kind.REVISION: "The issuer may have corrected the document before sending it.",
-    Kind.ODD_PAGE: "A signature page is often printed or scanned apart, and a jammed one again.",
-    Kind.UNCHECKED: "This says nothing about the document, only about the picture of it.",
-}
 _OF_ODD_PAGES = {
     Verdict.SUSPECT: "A page differs from the rest in its paper, its print or its scan.",
     Verdict.NOTHING_FOUND: "No page stands out. One from the same printer and scanner would not.",
@@ -78,7 +57,7 @@ def reasons(finding: Finding) -> list[tuple[str, str]]:
     parts = finding.evidence if isinstance(finding, Suspicion) else ()
     if not parts and finding.kind in _OF_PRINT and _has_other_words(finding):
         return [(finding.message, _REWORDED)]
-    return [(p.message, INNOCENT_EXPLANATIONS[p.kind]) for p in parts or (finding,)]
+    return [(p.message, p.kind.innocent_explanation) for p in parts or (finding,)]
 
 
 def _has_other_words(finding: Finding) -> bool:
@@ -193,10 +172,17 @@ def record(result: DocumentResult, checked_by: str | None = None) -> list[tuple[
     rows += [("Settings", settings), ("Program", checked_by or program(result))]
     if isinstance(result, AgeEstimate | Deciphered | OddPages):
         return rows
-    return [*rows, ("Not checked", NOT_INSPECTED if isinstance(result, Inspection) else NOT_CHECKED)]
+    return [
+        *rows,
+        ("Not checked", NOT_INSPECTED if isinstance(result, Inspection) else NOT_CHECKED),
+    ]
 
 
 def program(result: DocumentResult) -> str:
     if isinstance(result, AgeEstimate | Deciphered | OddPages):
         return PROGRAM
-    return program_with_weights(inspecting=isinstance(result, Inspection))
+    return (
+        program_with_weights(result.weights)
+        if isinstance(result, Inspection)
+        else program_with_weights()
+    )

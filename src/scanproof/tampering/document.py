@@ -1,15 +1,14 @@
 """A whole document that has no original."""
 
 import re
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from scanproof.age import odd_pages
 from scanproof.boxes import WHOLE_PAGE
 from scanproof.documents.selection import Selection, heading
-from scanproof.documents.source import Document
+from scanproof.documents.source import Document, Page, Source
 from scanproof.errors import WorkerError
 from scanproof.results import Evidence, InspectedPage, Inspection, Suspicion
 from scanproof.tampering import tasks
@@ -18,6 +17,7 @@ from scanproof.verdicts import Kind, Verdict, worst
 from scanproof.workers import Workers
 
 _MOST_THREADS = 4  # for a page that has cores to spare; each takes about 60 MB
+_FEWEST_IN_A_BATCH = 4
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,19 @@ class Settings:
     with_heat_maps: bool
     scratch: Path
     cores: int  # for each document of the batch
+    from_the_batch: Mapping[Path, Examination]  # by the path of a document's first file
+
+
+def batch_findings(
+    workers: Workers, documents: Sequence[Sequence[Source]]
+) -> dict[Path, Examination]:
+    """What shows only beside the other documents. A file that fails here gets its error later."""
+    if len(documents) < _FEWEST_IN_A_BATCH:
+        return {}
+    glancing = [workers.submit(tasks.glance, parts[0]) for parts in documents]
+    glances = {n: own.result() for n, own in enumerate(glancing) if not own.exception()}
+    found = workers.submit(tasks.across_documents, glances).result()
+    return {documents[number][0].path: own for number, own in found.items()}
 
 
 def inspect_document(
@@ -47,11 +60,22 @@ def inspect_document(
         mask = settings.masks and settings.masks / _mask_name(owners[page.source], page.index)
         options = engine, mask and mask.absolute(), settings.with_heat_maps
         earlier, _ = reading[page.source].result()
-        running[index] = mask, workers.submit(tasks.inspect_page, page, earlier, *options)
-    pages = []
+        start = None if running else settings.from_the_batch.get(parts[0].source.path)
+        running[index] = mask, workers.submit(tasks.inspect_page, page, earlier, *options, start)
+    found, masks = {}, {}
     for index, (mask, future) in running.items():
-        pages.append(_page(index + 1, mask, future))
+        try:
+            found[index], masks[index] = future.result(), mask
+        except WorkerError as error:
+            found[index] = Examination(unchecked=[(WHOLE_PAGE, f"Not checked: {error}")])
         on_page_done(index)
+    for index, more in _across_pages(workers, chosen, found).items():
+        found[index].add(more)
+        if (mask := masks[index]) and more.clues:
+            workers.submit(
+                tasks.add_to_mask, mask.absolute(), [own.box for own in more.clues]
+            ).result()
+    pages = [_page(index + 1, masks.get(index), own) for index, own in found.items()]
     if len(chosen) >= odd_pages.FEWEST_PAGES:
         odd = odd_pages.examined(workers, chosen, on_page_done)
         pages = [_with_oddness(page, odd[page.number - 1]) for page in pages]
@@ -68,8 +92,20 @@ def inspect_document(
         verdict=worst(verdicts or [Verdict.INCONCLUSIVE]),
         score=max(page.score for page in pages),
         model=str(settings.model) if settings.model else None,
+        weights=tuple(sorted(set[str]().union(*(own.weights for own in found.values())))),
         pages=tuple(pages),
     )
+
+
+def _across_pages(
+    workers: Workers, pages: Mapping[int, Page], found: Mapping[int, Examination]
+) -> dict[int, Examination]:
+    kept = {index: own.kept for index, own in found.items() if own.kept}
+    try:
+        return workers.submit(tasks.across_pages, pages, kept).result() if kept else {}
+    except WorkerError as error:
+        reason = f"It was not checked against the other pages: {error}"
+        return {index: Examination(unchecked=[(WHOLE_PAGE, reason)]) for index in kept}
 
 
 def _with_oddness(page: InspectedPage, odd: InspectedPage) -> InspectedPage:
@@ -94,11 +130,7 @@ def _mask_name(document: Document, index: int) -> str:
     return f"{stem}-{document.sha256[:8]}-{index + 1}.png"
 
 
-def _page(number: int, mask: Path | None, running: Future[Examination]) -> InspectedPage:
-    try:
-        found = running.result()
-    except WorkerError as error:
-        found, mask = Examination(unchecked=[(WHOLE_PAGE, f"Not checked: {error}")]), None
+def _page(number: int, mask: Path | None, found: Examination) -> InspectedPage:
     findings = [_suspicion(clue) for clue in found.clues]
     findings += [
         Suspicion(kind=Kind.UNCHECKED, score=0, message=reason, box=box)
@@ -108,9 +140,11 @@ def _page(number: int, mask: Path | None, running: Future[Examination]) -> Inspe
     return InspectedPage(
         number=number,
         verdict=Verdict.BLANK if found.is_blank else verdict,
-        score=round(found.score, 4),
+        score=round(max([found.score, *(clue.score for clue in found.clues)]), 4),
         findings=tuple(findings),
-        checked=tuple(found.applied),
+        checked=tuple(
+            kind for kind in dict.fromkeys(found.applied) if kind not in found.not_applied
+        ),
         not_checked=tuple(Evidence(kind=k, message=why) for k, why in found.not_applied.items()),
         mask=str(mask) if mask else None,
         notes=tuple(dict.fromkeys(found.notes)),

@@ -1,9 +1,9 @@
 """What goes to workers and back. Plain data, so the parent need not import image libraries."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from scanproof.boxes import Fractions
+from scanproof.boxes import WHOLE_PAGE, Fractions, around, overlap
 from scanproof.documents.source import Page, Source
 from scanproof.verdicts import Kind
 
@@ -48,5 +48,42 @@ class Examination:
     not_applied: dict[Kind, str] = field(default_factory=dict)
     unchecked: list[tuple[Fractions, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    has_unread_content: bool = False  # so it is not blank, whatever it looks like
     is_blank: bool = False
     heat_map: bytes | None = None  # a PNG
+    weights: set[str] = field(default_factory=set)  # the names of those that ran
+    kept: dict[int, object] = field(default_factory=dict)  # by detector, for the whole document
+
+    def add(self, other: "Examination") -> None:
+        self.clues = merged([*self.clues, *other.clues])
+        self.applied += other.applied
+        self.not_applied = other.not_applied | self.not_applied
+        self.unchecked += other.unchecked
+        self.notes += other.notes
+        self.weights |= other.weights
+
+
+def merged(clues: list[Clue]) -> list[Clue]:
+    """Clues at one place become one, named after the strongest."""
+    kept: list[Clue] = []
+    for clue in sorted(clues, key=lambda clue: -clue.score):
+        same = (
+            index
+            for index, other in enumerate(kept)
+            if overlap(clue.box, other.box) and WHOLE_PAGE not in (clue.box, other.box)
+        )
+        if (index := next(same, None)) is None:
+            kept.append(clue)
+            continue
+        first = kept[index]
+        kept[index] = replace(
+            first,
+            reasons=first.reasons
+            | {k: v for k, v in clue.reasons.items() if k not in first.reasons},
+            box=around([first.box, clue.box]),
+            source_box=first.source_box or clue.source_box,
+            original_text=first.original_text or clue.original_text,
+            value=first.value or clue.value,
+            earlier=first.earlier or clue.earlier,
+        )
+    return kept

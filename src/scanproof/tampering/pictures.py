@@ -1,38 +1,88 @@
-"""The checks of one stored picture: from its pixels to clues and a map."""
+"""The traces of editing in a page's stored pictures: from their pixels to clues and a map."""
+
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
 from scanproof import limits
-from scanproof.boxes import WHOLE_PAGE, Fractions, clipped
+from scanproof.boxes import WHOLE_PAGE, Fractions, area, around, clipped
+from scanproof.documents.extras import Gap
+from scanproof.documents.pdf_damage import is_damaged
 from scanproof.documents.pdf_objects import mapped
 from scanproof.documents.stored import StoredPicture
 from scanproof.layout.flattening import desk_around
 from scanproof.layout.holes import is_a_punch_hole
-from scanproof.pixels import Array, Grey, Rect
+from scanproof.networks.weights import CALIBRATION
+from scanproof.pixels import Array, Rect
 from scanproof.tampering import heat, weighing
-from scanproof.tampering.outcomes import Clue, Engine, Examination
+from scanproof.tampering.outcomes import Clue, Examination
 from scanproof.tampering.places import Place, survey
+from scanproof.tampering.protocol import Detector
+from scanproof.tampering.structure import overlays
 from scanproof.tampering.traces import Traces
+from scanproof.tampering.view import View
 from scanproof.verdicts import Kind
 
-CHECKS = (Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE, Kind.JPEG_HISTORY)
 _FEWEST_GREYS = 17  # a fax or a posterised scan keeps no grain
 _SMALLEST_SIDE_PX = 128  # the network has seen nothing smaller
 _RIM_PX = 16  # where an encoder fills up its last blocks; nothing legible fits there
 _DRAWN = "A screenshot or an export has no grain, so an edit leaves no trace. Ask for the PDF."
+_LAYERED = "The scanner split this page into layers, which wipes out the traces of editing."
 _NAMED_FROM_HISTORY, _NAMED_FROM_CLASSIFIER = 25, 1.0
 
 
-def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey | None:
-    """Adds to `found`. The map is of the stored picture, and above 127 just inside the clues."""
+class Pixels(Detector):
+    kinds = Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE, Kind.JPEG_HISTORY
+
+    def on_page(self, view: View, found: Examination) -> None:
+        applied = set()
+        for stored in _of_pdf(view, found) if view.is_a_pdf else [view.stored()]:
+            if stored.software and not view.is_a_pdf:
+                found.notes.append(
+                    f"Its metadata, which decides nothing: Software {stored.software[:200]}."
+                )
+            applied |= _examine(stored, view, found)
+        for kind in self.kinds:
+            if kind in applied:
+                found.not_applied.pop(kind, None)
+            else:
+                found.not_applied.setdefault(kind, "The page holds no scan.")
+
+
+def _of_pdf(view: View, found: Examination) -> Iterator[StoredPicture]:
+    """The pictures that can be examined. The others are accounted for in `found`."""
+    sheet = view.sheet
+    damaged = [each for each in sheet.examinable_pictures if is_damaged(each.item)]
+    found.has_unread_content |= bool(damaged)
+    if overlays.is_layered(sheet):
+        return _leave_unchecked(found, WHOLE_PAGE, _LAYERED)
+    for painted in sheet.examinable_pictures:
+        if painted in damaged:
+            _leave_unchecked(found, clipped(painted.box), Gap.DAMAGED.value)
+        elif view.is_typeset and sheet.recurs(painted):
+            found.notes.append("A picture that recurs from page to page was not checked.")
+        elif view.is_typeset and not overlays.printed_words(view.stored(painted).grey):
+            found.notes.append("Backgrounds and pictures without print were not checked.")
+        else:
+            yield view.stored(painted)
+    small = [clipped(p.box) for p in sheet.pictures if p not in sheet.examinable_pictures]
+    if sum(map(area, small)) > 0.3 and not found.unchecked:
+        _leave_unchecked(found, around(small), "The scan is stored in thin strips.")
+    elif small and not found.unchecked:
+        found.notes.append("The pixels of logos and other small pictures were not checked.")
+
+
+def _examine(stored: StoredPicture, view: View, found: Examination) -> set[Kind]:
+    """Gives the kinds that applied. Its map is above 127 just inside the clues."""
     if obstacle := _obstacle(stored):
-        leave_unchecked(found, clipped(mapped(stored.to_page, WHOLE_PAGE)), obstacle)
-        return None
+        _leave_unchecked(found, clipped(mapped(stored.to_page, WHOLE_PAGE)), obstacle)
+        return set()
     traces = Traces.of(stored.picture, stored.quantised)
     is_large = traces.luminance.size > limits.PAGE_PIXEL_BUDGET
     desk = desk_around(traces.luminance) if is_large else None
-    page, calibration = survey(traces, engine, desk), weighing.shipped()
+    page, calibration = survey(traces, view.engine, desk), weighing.shipped()
+    found.weights.add(CALIBRATION)
     # All print on such a page looks typed in, so only a missing compression counts there.
     places = [p for p in page.places if not page.is_drawn or p.history > _NAMED_FROM_HISTORY]
     shape = traces.luminance.shape
@@ -59,12 +109,12 @@ def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey |
     if page.clones is None:
         skipped[Kind.COPY_MOVE] = "The compression is too coarse to tell a copy from a repeat."
     if page.is_drawn:
+        view.has_a_drawn_picture = True
         found.unchecked.append((on_page(Rect.of(shown)), _DRAWN))
         skipped = dict.fromkeys((Kind.EDITED_PIXELS, Kind.ALTERED_TEXT, Kind.COPY_MOVE), _DRAWN)
     if not page.has_history:
         skipped[Kind.JPEG_HISTORY] = "No earlier JPEG compression shows."
     found.not_applied |= skipped
-    found.applied += [check for check in CHECKS if check not in skipped]
     if desk is not None and desk.any():
         found.notes.append("The network did not look at the desk around the sheet.")
     if stored.is_jpeg and stored.quantised is None:
@@ -73,12 +123,13 @@ def examine(stored: StoredPicture, engine: Engine, found: Examination) -> Grey |
         )
     if stored.is_reduced:
         found.notes.append("The picture is very large and was reduced, which weakens every check.")
-    return shown
+    view.maps.append((shown, stored.to_page))
+    return set(Pixels.kinds) - skipped.keys()
 
 
-def leave_unchecked(found: Examination, box: Fractions, reason: str) -> None:
+def _leave_unchecked(found: Examination, box: Fractions, reason: str) -> None:
     found.unchecked.append((box, reason))
-    found.not_applied |= dict.fromkeys(CHECKS, reason)
+    found.not_applied |= dict.fromkeys(Pixels.kinds, reason)
 
 
 def _obstacle(stored: StoredPicture) -> str | None:

@@ -1,11 +1,14 @@
 """The work that is sent to the pool. Each task imports what it needs as it runs."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
+from scanproof.boxes import Fractions
 from scanproof.documents.formats import Format, format_of
 from scanproof.documents.source import Page, Source
 from scanproof.errors import ScanproofError
 from scanproof.tampering.outcomes import Engine, Examination, Revisions
+from scanproof.workers import stays_local
 
 
 def check_model(model: Path) -> None:
@@ -45,7 +48,41 @@ def inspect_page(
     engine: Engine,
     mask: Path | None,
     with_heat_map: bool,
+    from_the_batch: Examination | None,
 ) -> Examination:
     from scanproof.tampering.page import inspect_page
 
-    return inspect_page(page, earlier, engine, mask, with_heat_map)
+    return inspect_page(page, earlier, engine, mask, with_heat_map, from_the_batch)
+
+
+def across_pages(
+    pages: Mapping[int, Page], kept: Mapping[int, Mapping[int, object]]
+) -> dict[int, Examination]:
+    from scanproof.tampering.page import across_pages
+
+    return across_pages(pages, kept)
+
+
+@stays_local
+def add_to_mask(mask: Path, boxes: list[Fractions]) -> None:
+    from scanproof.tampering.masks import add_to_mask
+
+    add_to_mask(mask, boxes)
+
+
+def glance(source: Source) -> list[object]:
+    """By each detector."""
+    from scanproof.tampering.detectors import DETECTORS
+
+    return [detector.glance(source) for detector in DETECTORS]
+
+
+def across_documents(glances: Mapping[int, list[object]]) -> dict[int, Examination]:
+    from scanproof.tampering.detectors import DETECTORS
+
+    found: dict[int, Examination] = {}
+    for at, detector in enumerate(DETECTORS):
+        kept = {number: own[at] for number, own in glances.items() if own[at] is not None}
+        for number, own in detector.on_batch(kept).items():
+            found.setdefault(number, Examination()).add(own)
+    return found

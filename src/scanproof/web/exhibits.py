@@ -38,7 +38,12 @@ class Exhibits:
             for page in checked.result.pages
         ]
         original = [checked.original] if checked.original else []
-        return {"parts": self._of(checked.parts), "original": self._of(original), "pages": pages, "program": summary.program(checked.result)}
+        return {
+            "parts": self._of(checked.parts),
+            "original": self._of(original),
+            "pages": pages,
+            "program": summary.program(checked.result),
+        }
 
     def checked(self, kind: type[DocumentResult], result: Plain, plain: Plain) -> Checked:
         for page, own in zip(result["pages"], plain["pages"], strict=True):
@@ -50,16 +55,25 @@ class Exhibits:
                         tuple(earlier["box"]),
                     )
         original = next(iter(self._documents(plain["original"])), None)
-        return Checked(kind.model_validate(result), self._documents(plain["parts"]), original, plain.get("program", RELEASED))
+        return Checked(
+            kind.model_validate(result),
+            self._documents(plain["parts"]),
+            original,
+            plain.get("program", RELEASED),
+        )
 
     def of_duplicates(self, result: Duplicates, sides: Sequence[Sides]) -> Plain:
         rest = result.model_dump(mode="json", exclude={"pairs"})
-        rest["program"] = program_with_weights(inspecting=False)
+        rest["program"] = program_with_weights()
         return rest | {"sides": [[self._of(parts) for parts in pair] for pair in sides]}
 
     def duplicates(self, pairs: list[Plain], plain: Plain) -> tuple[Duplicates, list[Sides], str]:
         sides: list[Sides] = [(self._documents(a), self._documents(b)) for a, b in plain["sides"]]
-        return Duplicates.model_validate(plain | {"pairs": pairs}), sides, plain.get("program", RELEASED)
+        return (
+            Duplicates.model_validate(plain | {"pairs": pairs}),
+            sides,
+            plain.get("program", RELEASED),
+        )
 
     def sources(self, plain: object) -> Iterator[Source]:
         """Every file that is named anywhere in it."""

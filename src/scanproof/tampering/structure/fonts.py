@@ -15,12 +15,15 @@ import pypdfium2.raw as raw
 from scanproof.boxes import Fractions, around, clipped, overlap
 from scanproof.documents.pdf_objects import Painted
 from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.protocol import PdfDetector
 from scanproof.tampering.structure.sheet import Letter, Sheet, quoted
+from scanproof.tampering.view import View
 from scanproof.verdicts import Kind
 
 _FEW = 16  # characters in that font on the whole page
 _FEWEST_ON_PAGE = 40
 _FIGURE = re.compile(r"[^\w\s]?[0-9.,/:' -]*[0-9][0-9.,/:' -]*")
+_LIST_NUMBER = re.compile(r"\(?\d{1,2}(\.\d{1,2})*(?P<mark>[.)])?")
 _PART_OF_A_WORD = re.compile(r"(?!f[fil])[A-Za-z]{1,3}")  # but no ligature
 _SET_APART = re.compile(r"(?i:bold|black|heavy|demi|medi|ital|obli|slant|mono|cour|consol|ocr)")
 # Icons, other scripts, and formulas, which TeX sets in fonts of their own.
@@ -47,10 +50,17 @@ class _Font:
         return shared.ratio() == 1 or shared.find_longest_match().size >= 8
 
 
-def find(sheet: Sheet, index: int, found: Examination) -> None:
+class ForeignFonts(PdfDetector):
+    kinds = (Kind.FOREIGN_FONT,)
+
+    def on_page(self, view: View, found: Examination) -> None:
+        _find(view.sheet, found)
+
+
+def _find(sheet: Sheet, found: Examination) -> None:
     if len(letters := sheet.letters) < _FEWEST_ON_PAGE:
         return
-    fonts, is_used_nearby = _fonts(sheet), cache(partial(_is_used_nearby, sheet, index))
+    fonts, is_used_nearby = _fonts(sheet), cache(partial(_is_used_nearby, sheet))
     uses = Counter(fonts[letter.owner] for letter in letters)
     for font, grouped in groupby(letters, key=lambda letter: fonts[letter.owner]):
         if uses[font] > _FEW or not font.name or _NOT_FOR_TEXT.search(font.name):
@@ -69,7 +79,7 @@ def find(sheet: Sheet, index: int, found: Examination) -> None:
         if is_in_number := is_figure and re.search("[0-9$€£¥]", touching):
             # Here even a second copy of the line's font counts: editors embed one for new digits.
             score = _INSIDE_A_WORD
-        elif usual.is_related_to(font):
+        elif usual.is_related_to(font) or _numbers_a_list(run, line, uses[font]):
             continue
         elif is_figure and any(x.text.isdigit() and fonts[x.owner] == usual for x in letters):
             score = _ALONE
@@ -84,27 +94,44 @@ def find(sheet: Sheet, index: int, found: Examination) -> None:
         found.clues.append(Clue({Kind.FOREIGN_FONT: reason}, score, clipped(box), value=text))
 
 
+def _numbers_a_list(run: list[Letter], line: list[Letter], uses: int) -> bool:
+    """A word processor gives the numbers of a list a style of their own."""
+    number = _LIST_NUMBER.fullmatch(quoted(run))
+    is_first = all(letter.box[0] > run[0].box[0] for letter in line)
+    return bool(number and is_first and (number["mark"] or uses > len(run)))
+
+
 def _fonts(sheet: Sheet) -> dict[Painted, _Font]:
     return {owner: _font_of(owner) for owner in {letter.owner for letter in sheet.letters}}
 
 
-def _is_used_nearby(sheet: Sheet, index: int, font: _Font) -> bool:
+def _is_used_nearby(sheet: Sheet, font: _Font) -> bool:
     """Then it is one of the document's own."""
-    document = sheet.page.pdf
+    document, index = sheet.page.pdf, sheet.index
     for other in range(len(document))[max(index - _PAGES_AROUND, 0) : index + _PAGES_AROUND + 1]:
         if other != index:
             with closing(document[other]) as page:
-                fonts = _fonts(near := Sheet(page))
+                fonts = _fonts(near := Sheet(page, other))
                 if sum(fonts[letter.owner].name == font.name for letter in near.letters) > _FEW:
                     return True
     return False
 
 
 def _font_of(text: Painted) -> _Font:
-    handle = raw.FPDFTextObj_GetFont(text.item)
-    font = pdfium.PdfFont(handle)
-    name = re.sub(r"^[A-Z]{6}\+", "", font.get_base_name(errors="replace"))  # a subset's tag
-    return _Font(ctypes.addressof(handle.contents), name)
+    return _Font(ctypes.addressof(raw.FPDFTextObj_GetFont(text.item).contents), font_name(text))
+
+
+def font_name(text: Painted) -> str:
+    font = pdfium.PdfFont(raw.FPDFTextObj_GetFont(text.item))
+    return re.sub(r"^[A-Z]{6}\+", "", font.get_base_name(errors="replace"))  # a subset's tag
+
+
+def type_size(text: Painted) -> float:
+    """In points."""
+    matrix = text.item.get_matrix()
+    scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) ** 0.5
+    outer = abs(text.outer[0, 0] * text.outer[1, 1]) + abs(text.outer[0, 1] * text.outer[1, 0])
+    return float(text.item.get_font_size() * scale * outer**0.5)
 
 
 def _is_level(letter: Fractions, run: Fractions) -> bool:
@@ -116,12 +143,4 @@ def _gap(a: Fractions, b: Fractions) -> float:
 
 
 def _is_as_large(a: Letter, b: Letter) -> bool:
-    def size(letter: Letter) -> float:
-        matrix = letter.owner.item.get_matrix()
-        scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) ** 0.5
-        outer = abs(letter.owner.outer[0, 0] * letter.owner.outer[1, 1]) + abs(
-            letter.owner.outer[0, 1] * letter.owner.outer[1, 0]
-        )
-        return float(letter.owner.item.get_font_size() * scale * outer**0.5)
-
-    return 0.85 * size(a) < size(b) < 1.18 * size(a)
+    return 0.85 * type_size(a.owner) < type_size(b.owner) < 1.18 * type_size(a.owner)

@@ -9,7 +9,9 @@ from scanproof.boxes import Fractions, area, around, clipped, overlap
 from scanproof.documents.pdf_content import fields_of
 from scanproof.pixels import Array, Grey
 from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.protocol import PdfDetector
 from scanproof.tampering.structure.sheet import Letter, Sheet, may_cover, part, quoted
+from scanproof.tampering.view import View
 from scanproof.verdicts import Kind
 
 _MOST_COVERS = 12  # a page with more is a drawing
@@ -29,7 +31,14 @@ class _Cover:
     entry: str | None = None  # if it is a form field
 
 
-def find(sheet: Sheet, found: Examination) -> None:
+class HiddenText(PdfDetector):
+    kinds = (Kind.HIDDEN_TEXT,)
+
+    def on_page(self, view: View, found: Examination) -> None:
+        _find(view.sheet, found)
+
+
+def _find(sheet: Sheet, found: Examination) -> None:
     if not sheet.letters:
         return
     orders, last = np.array([letter.owner.order for letter in sheet.letters]), len(sheet.painted)

@@ -12,7 +12,9 @@ from scanproof.layout.glyphs import components
 from scanproof.layout.word_boxes import find_print
 from scanproof.pixels import Grey, Rect
 from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.protocol import PdfDetector
 from scanproof.tampering.structure.sheet import Sheet, part, quoted
+from scanproof.tampering.view import View
 from scanproof.verdicts import Kind
 
 _PAPER_SHARE = 0.45
@@ -21,6 +23,8 @@ _TOO_MANY = "The page has too many pictures to look for what was laid over each.
 _MOST_ZOOM = 2.5
 _FEWEST_WORDS = 12
 _MOST_TYPED = 0.7  # words laid over it for each of its own; more is a form or stationery in use
+_LINES_OF_A_FORM = 6
+_A_FORM = "Text was set on a picture of a form. Whether its issuer did that cannot be told."
 _SHOWS = 40  # grey levels
 _MARGIN = 0.06  # of the page; scanning apps and registries put their stamps there
 _OVER_PRINT, _ON_PAPER = 0.99, 0.9
@@ -34,13 +38,21 @@ def is_layered(sheet: Sheet) -> bool:
     )
 
 
-def find(sheet: Sheet, found: Examination) -> None:
+class Overlays(PdfDetector):
+    kinds = (Kind.OVERLAY,)
+
+    def on_page(self, view: View, found: Examination) -> None:
+        _find(view, found)
+
+
+def _find(view: View, found: Examination) -> None:
+    sheet = view.sheet
     layers = [p for p in sheet.pictures if _is_bilevel(p)] if is_layered(sheet) else []
     if sheet.large_pictures:
-        _find_over(sheet, [*sheet.large_pictures, *layers], WHOLE_PAGE, found)
+        _find_over(view, [*sheet.large_pictures, *layers], WHOLE_PAGE, found)
         return
     for picture in sheet.examinable_pictures[:_MOST_PICTURES]:
-        _find_over(sheet, [picture], clipped(picture.box), found)
+        _find_over(view, [picture], clipped(picture.box), found)
     if rest := sheet.examinable_pictures[_MOST_PICTURES:]:
         found.unchecked.append((clipped(around(picture.box for picture in rest)), _TOO_MANY))
 
@@ -54,7 +66,8 @@ def printed_words(picture: Grey) -> int:
     return count if count >= _FEWEST_WORDS else 0
 
 
-def _find_over(sheet: Sheet, scan: list[Painted], place: Fractions, found: Examination) -> None:
+def _find_over(view: View, scan: list[Painted], place: Fractions, found: Examination) -> None:
+    sheet = view.sheet
     first, typed = min(p.order for p in scan), {letter.owner for letter in sheet.letters}
     above = [
         p
@@ -76,21 +89,38 @@ def _find_over(sheet: Sheet, scan: list[Painted], place: Fractions, found: Exami
     differs, plain = np.zeros(bare.shape, bool), drawn() if coverings else shown
     for box, seen in ((place, plain), *((box, shown) for box in coverings)):
         part(differs, box)[:] |= cv2.absdiff(part(bare, box), part(seen, box)) > _SHOWS
-    wiped = own.ink & (cv2.subtract(shown, bare) > _SHOWS)
+    # Letters that cross the print, as a watermark's do, leave it to be read.
+    covered = drawn([p for p in above if p in typed], annotations=bool(coverings))
+    wiped = own.ink & (cv2.subtract(covered, bare) > _SHOWS)
+    headers = [p.box for p in above if p in sheet.pictures and sheet.recurs(p)]
     reach = np.ones((round(own.letter_px / 2) + 1, round(own.letter_px * 1.5)), np.uint8)
+    entries: list[Clue] = []
     for piece in components(cv2.morphologyEx(differs.view(np.uint8), cv2.MORPH_CLOSE, reach), 6):
         box = Rect.of(bare).fractions(piece)
         text = quoted(letter for letter in laid if overlap(letter.box, box))
         what = f"The text “{text}”" if text else "A picture or a box"
         hides_print = wiped[piece.window].sum() > own.letter_px
+        is_in_margin = _is_in_margin(box) or (not text and any(overlap(box, h) for h in headers))
         # Captions and arrows on a figure are ordinary, and so are stamps in a scan's margin.
-        if not hides_print and (place != WHOLE_PAGE or _is_in_margin(box)):
+        if not hides_print and (place != WHOLE_PAGE or is_in_margin):
             where = "in the margin of the scan" if place == WHOLE_PAGE else "on a picture"
             found.notes.append(f"{what} was added {where}.")
             continue
         reason = f"{what} was laid over the scan{', and hides its print' * int(hides_print)}."
-        score = _OVER_PRINT if hides_print else _ON_PAPER
-        found.clues.append(Clue({Kind.OVERLAY: reason}, score, box, value=text or None))
+        clue = Clue(
+            {Kind.OVERLAY: reason},
+            _OVER_PRINT if hides_print else _ON_PAPER,
+            box,
+            value=text or None,
+        )
+        (found.clues if hides_print else entries).append(clue)
+    lines = {
+        round(entry.box[3] * len(bare) / own.letter_px / 2) for entry in entries if entry.value
+    }
+    if len(lines) >= (1 if view.has_a_drawn_picture else _LINES_OF_A_FORM):
+        found.unchecked.append((around(entry.box for entry in entries), _A_FORM))
+    else:
+        found.clues += entries
 
 
 def _is_bilevel(picture: Painted) -> bool:

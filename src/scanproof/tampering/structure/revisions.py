@@ -12,8 +12,11 @@ from scanproof.documents.source import Page, Source
 from scanproof.errors import UnreadableError
 from scanproof.pixels import Grey
 from scanproof.tampering.outcomes import Clue, Examination, Revisions
+from scanproof.tampering.protocol import PdfDetector
 from scanproof.tampering.structure.sheet import Sheet
+from scanproof.tampering.view import View
 from scanproof.verdicts import Kind, Verdict
+from scanproof.wording import counted
 
 _MOST_REVISIONS = 24  # each is a copy of the file; a contract with many signatures has fewer
 _SCORE = 0.99
@@ -30,7 +33,18 @@ def earlier_revisions(source: Source, scratch: Path) -> Revisions:
     return Revisions(tuple(files), unread=len(earlier) - len(files))
 
 
-def find(page: Page, sheet: Sheet, revisions: Revisions, found: Examination) -> None:
+class EarlierRevisions(PdfDetector):
+    kinds = (Kind.REVISION,)
+
+    def on_page(self, view: View, found: Examination) -> None:
+        _find(view.page, view.sheet, view.earlier, found)
+        if unread := view.earlier.unread:
+            reason = f"{counted(unread, 'earlier revision')} in the file could not be read."
+            found.unchecked.append((WHOLE_PAGE, reason))
+            found.has_unread_content = True
+
+
+def _find(page: Page, sheet: Sheet, revisions: Revisions, found: Examination) -> None:
     for source, count in revisions.files:
         now = sheet.drawn()  # without annotations and fields, which are there to be added later
         near = [Page(source, page.index + n) for n in _PAGES_AROUND if 0 <= page.index + n < count]
@@ -64,7 +78,7 @@ def _lost_beside(same: Page, page: Page, count_then: int, count_now: int) -> lis
 
 def _drawn(page: Page) -> Grey:
     with pdf.opened_page(page) as loaded:
-        return Sheet(loaded).drawn()
+        return Sheet(loaded, page.index).drawn()
 
 
 def _differences(before: Page, now: Page) -> list[Clue]:

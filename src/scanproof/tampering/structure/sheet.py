@@ -3,6 +3,7 @@
 import ctypes
 import math
 from collections.abc import Collection, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,8 +30,8 @@ class Letter:
 
 
 class Sheet:
-    def __init__(self, page: pdfium.PdfPage) -> None:
-        self.page = page
+    def __init__(self, page: pdfium.PdfPage, index: int) -> None:
+        self.page, self.index = page, index
         self.painted = painted_on(page)
         self.pictures = [p for p in self.painted if p.item.type == raw.FPDF_PAGEOBJ_IMAGE]
         self.large_pictures = [p for p in self.pictures if area(clipped(p.box)) > SCAN_COVERS]
@@ -77,6 +78,16 @@ class Sheet:
                 boxes.append(clipped(mapped(view_of(self.page), corners)))
             raw.FPDFPage_CloseAnnot(annotation)
         return [box for box in boxes if area(box)]
+
+    def recurs(self, picture: Painted) -> bool:
+        """The page before or after has the same picture in the same place, as a letterhead is."""
+        document, data = self.page.pdf, bytes(picture.item.get_data())
+        for index in (n for n in (self.index - 1, self.index + 1) if 0 <= n < len(document)):
+            with closing(document[index]) as page:
+                there = (p for p in Sheet(page, index).pictures if p.box == picture.box)
+                if any(bytes(own.item.get_data()) == data for own in there):
+                    return True
+        return False
 
     def drawn(
         self,

@@ -1,0 +1,1 @@
+"""Figures that contradict each other, the calendar, or what a machine would pay."""

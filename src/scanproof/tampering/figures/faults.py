@@ -1,0 +1,84 @@
+"""From the sums of a document to the places where its figures are wrong."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from scanproof.boxes import Fractions, around
+from scanproof.tampering.figures import balances, summaries
+from scanproof.tampering.figures.line_totals import line_totals
+from scanproof.tampering.figures.numbers import Number
+from scanproof.tampering.figures.rows import Word, shared_width
+from scanproof.tampering.figures.sums import Sum
+from scanproof.tampering.figures.table import Table
+from scanproof.tampering.figures.totals import column_totals
+from scanproof.verdicts import Kind
+
+
+class Fault(NamedTuple):
+    kind: Kind
+    message: str
+    page: int
+    box: Fractions
+    value: str | None  # the figure, if it is clear which is wrong
+    words: list[tuple[int, Word]]  # that it rests on, each with its page
+
+
+def sums_in(table: Table) -> list[Sum]:
+    running = {column: balances.running_balances(table, column) for column in table.columns}
+    sums = [own for each in running.values() for own in each]
+    others = [column for column in table.columns if not running[column]]
+    lines = {column: [*line_totals(table, column)] for column in others}
+    sums += [own for each in lines.values() for own in each]
+    on_account = [
+        own
+        for own in balances.opening_to_closing(table)
+        if not any(running[table.column_of[number]] for number in own.numbers)
+    ]
+    sums += on_account
+    for column in others:
+        totals = column_totals(
+            table, column, has_line_totals=2 * len(lines[column]) >= len(column.numbers)
+        )
+        sums += [own for own in totals if all(own.result is not s.result for s in on_account)]
+    sums += summaries.taxes(table)
+    sums += summaries.net_and_gross(table, {own.result for own in sums})
+    return [*sums, *summaries.restatements(table, sums)]
+
+
+def wrong_sums(table: Table, sums: Sequence[Sum]) -> Iterator[Fault]:
+    """One figure can break several sums. It is the one that they share, and no right sum has."""
+    vouched = {number for own in sums if own.holds for number in own.numbers}
+    groups: list[tuple[list[Number], list[Sum]]] = []
+    for own in (own for own in sums if not own.holds):
+        suspects = [n for n in own.numbers if n not in vouched] or [own.result]
+        for shared, members in groups[-8:]:
+            if common := [number for number in shared if number in suspects]:
+                shared[:] = common
+                members.append(own)
+                break
+        else:
+            groups.append((suspects, [own]))
+    for suspects, members in groups:
+        page = suspects[-1].row.page
+        yield Fault(
+            Kind.WRONG_SUM,
+            " ".join(own.statement for own in members[:3]),
+            page,
+            around(own.box for own in suspects if own.row.page == page),
+            suspects[0].text if len(suspects) == 1 else None,
+            [word for own in members for word in _words_under(table, own)],
+        )
+
+
+def _words_under(table: Table, wrong: Sum) -> Iterator[tuple[int, Word]]:
+    """Also those between its terms, since one of them may be a term that was misread."""
+    rows = [number.row.number for number in wrong.numbers]
+    span = around(number.box for number in wrong.numbers)
+    for row in (
+        table.rows[min(rows) : max(rows) + 1]
+        if len(wrong.terms) > 1
+        else {n.row for n in wrong.numbers}
+    ):
+        for word in row.words:
+            if shared_width(word.box, span) > 0 and any(map(str.isdigit, word.text)):
+                yield row.page, word

@@ -1,0 +1,114 @@
+"""A labelled total, held against the lines above it.
+
+Any way of reckoning that gives the printed figure clears it. If none does, the total is reported
+only where the labels leave no doubt about what it sums.
+"""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import combinations, product
+
+from scanproof.tampering.figures.labels import ADJUSTMENT, AMOUNTS, BALANCES, TOTALS, Role, plain
+from scanproof.tampering.figures.numbers import Number
+from scanproof.tampering.figures.sums import CENT, Sum, Term, added, rounding
+from scanproof.tampering.figures.table import Column, Table
+
+_MOST_ADJUSTMENTS = 6
+_MOST_LINES = 2000  # that are summed
+_ROWS_BELOW = 3  # within which a total that is set elsewhere still belongs to a table
+# What each is reckoned from, if that stands above it.
+_FOLLOWS = {
+    Role.TOTAL: (Role.SUBTOTAL,),
+    Role.DUE: (Role.SUBTOTAL, Role.TOTAL),
+    Role.NET_PAY: (Role.GROSS_PAY,),
+}
+_TAKEN_OFF = ("discount", "less", "paid", "deposit", "rabatt", "skonto", "remise", "abz", "anzahl")
+
+
+def column_totals(table: Table, column: Column, *, has_line_totals: bool) -> Iterator[Sum]:
+    amounts = [*filter(table.is_amount, column.numbers)]
+    if has_line_totals and not any(table.role(own) in TOTALS for own in amounts):
+        below = table.rows[amounts[-1].row.number + 1 :][:_ROWS_BELOW]
+        others = (
+            own
+            for row in below
+            for own in table.amounts(row)
+            if table.column_of[own].numbers[0] is own
+        )
+        amounts += [own for own in others if table.role(own) is Role.SUBTOTAL][:1]
+    is_headed = has_line_totals or bool(AMOUNTS.search(plain(column.head)))
+    start = 0  # the last total or balance
+    for at, total in enumerate(amounts):
+        role, last = table.role(total), table.role(amounts[start])
+        if at and role in TOTALS - {Role.CLOSING}:
+            above = amounts[max(at - _MOST_LINES, 0) : at]
+            ways = (*_of_a_run(table, total, above), *_adjusted(table, total, above))
+            begins_a_list = last is Role.CARRIED or last not in TOTALS
+            is_plain = last in _FOLLOWS.get(role, ()) or (
+                is_headed and begins_a_list and role is not Role.NET_PAY
+            )
+            if ways:
+                yield ways[0]
+            elif is_plain:
+                wrong = added(total, _as_labelled(table, amounts[start:at], role))
+                yield from [] if is_explained(table, wrong) else [wrong]
+        start = at if role in TOTALS | BALANCES else start
+
+
+def is_explained(table: Table, wrong: Sum) -> bool:
+    """What it is off by is itself on the page, as a tax, a discount, a payment or the like."""
+    off = abs(wrong.expected - wrong.result.value)
+    others = [
+        abs(own.value)
+        for own in table.on_page(wrong.result.row.page)
+        if own.is_money
+        and own not in wrong.numbers
+        and ADJUSTMENT.search(plain(f"{own.row.text} {table.column_of.get(own, Column('')).head}"))
+    ][-12:]
+    pairs = [value for a, b in combinations(others, 2) for value in (a + b, abs(a - b))]
+    return any(abs(value - off) <= CENT for value in (*others, *pairs))
+
+
+def _of_a_run(table: Table, total: Number, above: Sequence[Number]) -> Iterator[Sum]:
+    """The last lines add up to it: all of them, those that are no totals, or the totals."""
+    subtotals = [own for own in above if table.role(own) in TOTALS]
+    items = [own for own in above if table.role(own) not in TOTALS]
+    for lines in (above, items, subtotals):
+        running = Decimal(0)
+        for count, line in enumerate(reversed(lines), 1):
+            running += line.value
+            # A total that merely equals the last line is no sum of several.
+            is_a_sum = count > 1 or len(lines) == 1 or table.role(line) in TOTALS
+            if is_a_sum and abs(abs(running) - abs(total.value)) <= rounding(total, count):
+                sign = -1 if running * total.value < 0 else 1
+                yield added(total, [(sign, own) for own in lines[-count:]])
+                return
+
+
+def _adjusted(table: Table, total: Number, above: Sequence[Number]) -> Iterator[Sum]:
+    """The last few lines are each added, taken off or only mentioned, and a rate may apply."""
+    totals = [at for at, own in enumerate(above) if table.role(own) in TOTALS]
+    last, items_end = max(totals, default=0), len(above)
+    while items_end > last + 1 and ADJUSTMENT.search(plain(table.labels[above[items_end - 1]])):
+        items_end -= 1
+    rates = [own.value / 100 for own in table.on_page(total.row.page) if own.is_rate][-3:]
+    factors = Decimal(1), *(1 + sign * rate for rate in rates for sign in (1, -1))
+    for first, end in (*((at, at + 1) for at in totals[::-1][:3]), (last, items_end)):
+        base, rest = sum(own.value for own in above[first:end]), above[end:]
+        are_few = len(rest) <= _MOST_ADJUSTMENTS
+        for signs in product((1, -1, 0), repeat=len(rest)) if are_few else [(-1,) * len(rest)]:
+            taken = [(sign, own) for sign, own in zip(signs, rest, strict=True) if sign]
+            value = base + sum((sign * own.value for sign, own in taken), Decimal(0))
+            terms = [*above[first:end], *(own for _, own in taken)]
+            for factor in factors:
+                if abs(value * factor - total.value) <= (slack := rounding(total, len(terms))):
+                    yield Sum(total, terms, "", value * factor, slack)
+                    return
+
+
+def _as_labelled(table: Table, lines: list[Number], role: Role | None) -> list[Term]:
+    def sign(line: Number) -> int:
+        is_off = role is Role.NET_PAY or plain(table.labels[line]).startswith(_TAKEN_OFF)
+        return -1 if is_off and line.value > 0 else 1
+
+    return [(1, lines[0]), *((sign(line), line) for line in lines[1:])]
