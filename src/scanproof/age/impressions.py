@@ -17,6 +17,7 @@ _MOST_GLYPHS, _FEWEST_GLYPHS = 600, 8
 _MOST_IN_MARGIN = 80
 _LOOK_PX = 12
 _AROUND_PX = 3
+_HALO = square(5)  # ink this near to a glyph is its own
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def impression(page: Page) -> Impression | None:
         look = cv2.resize(shape * 255, (_LOOK_PX, _LOOK_PX), interpolation=cv2.INTER_AREA)
         looks.append(cv2.blur(look, (2, 2)).ravel())
         crop = padded[box.shifted(_AROUND_PX, _AROUND_PX).grown(_AROUND_PX).window]
-        measures.append(_measured(crop, np.pad(shape, _AROUND_PX), tone))
+        measures.append(_measured(crop, shape, tone))
     flat = np.array(looks, np.float32)
     flat -= 0.5 * flat.mean(1, keepdims=True)
     flat /= np.linalg.norm(flat, axis=1, keepdims=True)
@@ -87,16 +88,28 @@ def _paper(picture: Grey) -> tuple[float, float]:
 
 
 def _measured(crop: Grey, shape: Mask, tone: float) -> tuple[float, ...]:
-    ink = (1 - crop / np.float32(max(tone, 1))) * cv2.dilate(shape, square(5))
+    """By OpenCV, whose calls cost less than NumPy's on arrays this small."""
+    around = cv2.copyMakeBorder(shape, *[_AROUND_PX] * 4, cv2.BORDER_CONSTANT)  # type: ignore[call-overload]
+    ink = (1 - crop / np.float32(max(tone, 1))) * cv2.dilate(around, _HALO)
     soft = cv2.GaussianBlur(ink, (0, 0), 1.2, borderType=cv2.BORDER_CONSTANT)
-    edge, soft_edge = (cv2.magnitude(*np.gradient(own)) for own in (ink, soft))
-    darkness = max(float(np.square(ink).sum() / (ink.sum() + 1e-3)), 0.05)
-    outline = float(soft_edge.sum()) + 1e-3
-    core = ink[(soft > 0.8 * soft.max())]
+    edge = _slopes(ink)
+    all_ink, all_edges = cv2.sumElems(ink)[0], cv2.sumElems(edge)[0]
+    darkness = max(cv2.norm(ink, cv2.NORM_L2SQR) / (all_ink + 1e-3), 0.05)
+    outline = cv2.sumElems(_slopes(soft))[0] + 1e-3
+    is_core = soft > 0.8 * cv2.minMaxLoc(soft)[1]
     return (
-        math.log(max(float(ink.sum()), 1e-3) / outline),
+        math.log(max(all_ink, 1e-3) / outline),
         math.log(darkness),
-        math.log(float(edge.sum()) / outline + 1e-3),
-        math.log(float(np.square(edge).sum() / (edge.sum() + 1e-3)) / darkness + 1e-3),
-        float(core.std()) / darkness if len(core) else 0,
+        math.log(all_edges / outline + 1e-3),
+        math.log(cv2.norm(edge, cv2.NORM_L2SQR) / (all_edges + 1e-3) / darkness + 1e-3),
+        cv2.meanStdDev(ink, mask=is_core.view(np.uint8))[1].item() / darkness,
     )
+
+
+def _slopes(image: Array) -> Array:
+    """The magnitude of `np.gradient`: central differences, and one-sided ones at the edges."""
+    across, down = np.empty((2, *image.shape), image.dtype)
+    for slope, own in ((down, image), (across.T, image.T)):
+        np.subtract(own[2:], own[:-2], out=slope[1:-1])
+        slope[0], slope[-1] = 2 * (own[1] - own[0]), 2 * (own[-1] - own[-2])
+    return np.asarray(cv2.magnitude(across, down) / 2)
