@@ -84,9 +84,7 @@ def queue(_):
         start = time.perf_counter()
         with serving(Path(data)) as full, sync_playwright() as playwright:
             full.client.get("/")
-            print(
-                f"{STORED_CHECKS:,} checks: the server starts in {time.perf_counter() - start:.1f} s"
-            )
+            print(f"{STORED_CHECKS:,} checks: it starts in {time.perf_counter() - start:.1f} s")
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             times = []
             for number in range(4990, 4997):

@@ -12,7 +12,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from test_digital_signatures import SIGNED
 
-from scanproof.simulation.captures import as_pdf
+from scanproof.simulation.captures import as_pdf, rasterised
 
 STAMPS = [edits.stamped_with_pikepdf, edits.stamped_with_pdfium]
 
@@ -136,4 +136,43 @@ def test_what_is_normal_in_a_pdf_is_no_evidence(checker, make):
 def test_metadata_is_context(checker):
     result = checker.inspect(linearised_by_an_editor(), pages=[2])
     assert ("Adobe Photoshop" in result.notes[0], result.skipped_pages) == (True, (1, 3))
-    assert {check.message for check in result.pages[0].not_checked} == {"The page holds no scan."}
+    why = {check.kind: check.message for check in result.pages[0].not_checked}
+    assert why["edited-pixels"] == "The page holds no scan."
+
+
+def form_picture():
+    """Drawn by a program, with labels and empty boxes."""
+    canvas = Canvas(blank := io.BytesIO(), LETTER)
+    for row in range(8):
+        canvas.drawString(60, 720 - 80 * row, "Particulars given by the shipper, without guarantee")
+        canvas.rect(55, 660 - 80 * row, 480, 75)
+    canvas.save()
+    return ImageReader(Image.fromarray(next(rasterised(blank.getvalue()))).reduce(2))
+
+
+def test_data_on_a_picture_of_a_blank_form_is_neither_evidence_nor_passed(checker):
+    canvas = Canvas(output := io.BytesIO(), LETTER)
+    canvas.drawImage(form_picture(), 0, 0, *LETTER)
+    canvas.drawString(70, 690, "Two pallets of shelves")
+    canvas.save()
+    result = checker.inspect(output.getvalue())
+    assert result.verdict == "inconclusive"
+    assert any("picture of a form" in finding.message for finding in result.findings)
+
+
+def test_list_numbers_in_their_own_font_and_a_repeated_header_picture_are_no_evidence(checker):
+    header = ImageReader(Image.fromarray(scans(LEASE_PDF)[0][250:750]))
+    canvas = Canvas(output := io.BytesIO(), LETTER)
+    for page in range(2):
+        canvas.drawImage(header, 0, 670, 612, 120)
+        canvas.setFont("Times-Roman", 11)
+        canvas.drawString(60, 600, f"{page + 1}.")
+        canvas.setFont("Helvetica", 11)
+        for y in (600, 585):
+            canvas.drawString(
+                80, y, "The minutes of the meeting of 12 June were read and approved."
+            )
+        canvas.showPage()
+    canvas.save()
+    result = checker.inspect(output.getvalue())
+    assert (result.verdict, result.weights) == ("nothing-found", ())

@@ -64,7 +64,7 @@ def _codes(page: Grey, view: Rect) -> Iterator[tuple[Rect, str]]:
 def decoded(image: Grey, *, only_qr: bool = False) -> Iterator[tuple[Rect, str]]:
     import zxingcpp
 
-    formats = zxingcpp.BarcodeFormat.QRCode if only_qr else zxingcpp.BarcodeFormat.AllReadable
+    formats = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode) if only_qr else None
     for code in zxingcpp.read_barcodes(image, formats):
         at = code.position
         corners = [(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_left, at.bottom_right)]

@@ -91,7 +91,7 @@ def _outline(light: Grey, desk: Mask) -> Array:
     calm: Mask = (step < cv2.convertScaleAbs(smooth, alpha=_EDGE_CONTRAST, beta=2)).view(np.uint8)
     count, labels = cv2.connectedComponents(cv2.erode(calm * ~desk, square(3)), connectivity=4)
     height, width = light.shape
-    middle = np.asarray(labels)[height // 4 : -height // 4, width // 4 : -width // 4]
+    middle = np.asarray(labels, np.int32)[height // 4 : -height // 4, width // 4 : -width // 4]
     reached = np.bincount(middle.ravel(), minlength=count) > 0.07 * middle.size
     reached[0] = False
     sheet = cv2.dilate(reached[np.asarray(labels, np.int32)].view(np.uint8), square(3))

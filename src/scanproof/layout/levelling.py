@@ -31,7 +31,7 @@ def skew_of(page: Grey) -> float:
 
 def turned(page: Grey, degrees: float) -> tuple[Grey, Array]:
     """With a homography back to the page. None of it is cut off."""
-    turn = cv2.getRotationMatrix2D(Rect.of(page).centre, degrees, 1)
+    turn: Array = cv2.getRotationMatrix2D(Rect.of(page).centre, degrees, 1)
     corners = Rect.of(page).corners @ turn[:, :2].T + turn[:, 2]
     turn[:, 2] -= corners.min(axis=0)
     size = np.ptp(corners, axis=0).round().astype(int).tolist()

@@ -29,7 +29,7 @@ def ink_of(strip: Grey, width_px: int, height_px: int = HEIGHT_PX) -> Array:
     """At that size, from 0 for paper to 1 for its darkest print."""
     is_halved = len(strip) > 1.5 * height_px
     method = cv2.INTER_AREA if is_halved else cv2.INTER_CUBIC
-    sized = cv2.resize(strip, (width_px, height_px), interpolation=method)
+    sized: Grey = cv2.resize(strip, (width_px, height_px), interpolation=method)
     shares = np.bincount(sized[::2, ::2].ravel()).cumsum()
     darkest, lightest = np.searchsorted(
         shares, shares[-1] * np.array([0.01, 0.99]), "right"

@@ -31,7 +31,7 @@ def run_named(network: Network | Path, inputs: Mapping[str, Array]) -> Array:
     saved_at = network.stat().st_mtime_ns if isinstance(network, Path) else 0
     session = _session(network, saved_at)
     for names in _recordings if isinstance(network, Network) else ():
-        names.add(network.value)
+        names.add(str(network))
     output: Array = session.run(None, {i.name: inputs[i.name] for i in session.get_inputs()})[0]
     return output
 

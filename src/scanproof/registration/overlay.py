@@ -199,7 +199,8 @@ def _sheet(scan: Grey, original: Grey, page: Rect, captured: Mask) -> Mask:
     calm = (step < cv2.convertScaleAbs(paper, alpha=_EDGE_CONTRAST)) & captured
     middle = page.grown(-page.width // 8, -page.height // 8)
     count, labels = cv2.connectedComponents(calm.view(np.uint8), connectivity=4)
-    reached = np.bincount(labels[middle.window].ravel(), minlength=count) > 0.004 * middle.area
+    inside = np.asarray(labels[middle.window], np.int32)
+    reached = np.bincount(inside.ravel(), minlength=count) > 0.004 * middle.area
     reached[0] = False
     sheet: Mask = reached[np.asarray(labels, np.int32)].view(np.uint8)
     sheet[middle.window] = 1

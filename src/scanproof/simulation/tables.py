@@ -16,7 +16,7 @@ class Amount(NamedTuple):
     cents: int
 
 
-Line = Sequence[str | Amount]
+Line = Sequence[object]  # of texts and amounts
 PAGE_BREAK: Line = ["\f"]
 _TOP_PT = 720
 
@@ -62,7 +62,7 @@ class Ledger:
                 y = _TOP_PT
                 continue
             for edge, cell in zip(self.edges, line, strict=False):
-                text = self.shown(cell) if isinstance(cell, Amount) else cell
+                text = self.shown(cell) if isinstance(cell, Amount) else str(cell)
                 (canvas.drawString if edge > 0 else canvas.drawRightString)(abs(edge), y, text)
             if ruled and line:
                 canvas.line(45, y - 0.55 * size, 550, y - 0.55 * size)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,7 +56,7 @@ def inspect_document(
     }
     owners = {part.source: part for part in parts}
     engine = Engine(settings.model, min(max(settings.cores // len(chosen), 1), _MOST_THREADS))
-    running = {}
+    running: dict[int, tuple[Path | None, Future[Examination]]] = {}
     for index, page in chosen.items():
         mask = settings.masks and settings.masks / _mask_name(owners[page.source], page.index)
         options = engine, mask and mask.absolute(), settings.with_heat_maps

@@ -57,7 +57,7 @@ class Issuers(Detector):
                 own = [letter for _, letter in run]
                 if re.fullmatch(r"[^\W\d]{3,}\W?", text := quoted(own)) and text not in words:
                     left, _, right, bottom = around(letter.box for letter in own)
-                    make = font_name(own[0].owner), round(type_size(own[0].owner), 1)
+                    make = font_name(own[0].owner), type_size(own[0].owner)
                     words[text] = _Word(left * width, right * width, bottom * height, *make)
             producer = document.get_metadata_value("Producer")[:200]
         words = dict([*words.items()][:_MOST_WORDS])
@@ -93,7 +93,7 @@ def _template(makes: Sequence[_Make]) -> dict[str, _Word]:
     for text, count in Counter(text for make in makes for text in make.words).items():
         if count >= _MOST * len(makes):
             words = [make.words[text] for make in makes if text in make.words]
-            left, right, bottom = (median(word[n] for word in words) for n in range(3))
+            left, right, bottom = map(median, zip(*(word[:3] for word in words), strict=True))
             middle = words[0]._replace(left=left, right=right, bottom=bottom)
             if sum(_is_near(word, middle) for word in words) >= _MOST * len(makes):
                 template[text] = middle
@@ -152,7 +152,8 @@ class _Usual:
             len(shifts) / 4, 2
         ):
             text = max(moved, key=shifts.__getitem__)
-            yield f"{len(moved)} words stand elsewhere, “{text}” by {shifts[text] * 25.4 / 72:.1f} mm"
+            mm = shifts[text] * 25.4 / 72
+            yield f"{len(moved)} words stand elsewhere, “{text}” by {mm:.1f} mm"
 
 
 def _shift(word: _Word, other: _Word) -> float:

@@ -11,12 +11,13 @@ from scanproof.layout.flattening import flattened
 from scanproof.layout.ink import resized
 from scanproof.layout.letters import Glyph, Word
 from scanproof.layout.orientation import upright
-from scanproof.layout.pieces import STRICT, components_of
+from scanproof.layout.pieces import STRICT, Pieces, components_of
 from scanproof.pixels import Array, Grey, Rect
 
 # A screenshot's letters only come apart when it is enlarged.
 _SMALL_PIXELS, _ENLARGED_PIXELS, _MOST_ENLARGED = 3e6, 5e6, 3
 _MOST_PIXELS = 12e6
+_LEAST_LINES = 12
 _DARK_SCREEN = 90  # grey; a picture with light print on a darker ground is inverted
 _QUARTER = np.array([[0, -1, 1], [1, 0, 0], [0, 0, 1]])  # undoes a turn, in fractions
 
@@ -59,7 +60,10 @@ def lettering_of(page: Grey) -> Lettering:
         page = resized(page, min(math.sqrt(_ENLARGED_PIXELS / page.size), _MOST_ENLARGED))
     page = resized(page, min(math.sqrt(_MOST_PIXELS / page.size), 1))
     flat = flattened(255 - page if np.percentile(page[::16, ::16], 80) < _DARK_SCREEN else page)
-    laid = upright(components_of(flat.picture, STRICT))
+    pieces = components_of(flat.picture, STRICT)
+    # On a page with little print, a frame or an edge would be taken for the size of its letters.
+    is_small = (pieces.boxes[:, 2:] - pieces.boxes[:, :2]).max(1) < max(page.shape) / _LEAST_LINES
+    laid = upright(Pieces(pieces.boxes[is_small], pieces.starts[:-1][is_small], pieces.pixels))
     picture = np.ascontiguousarray(np.rot90(flat.picture, laid.turns))
     turned = np.linalg.matrix_power(_QUARTER, laid.turns)
     to_page = _shares(page) @ flat.to_page @ np.linalg.inv(_shares(flat.picture))

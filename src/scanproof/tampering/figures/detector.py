@@ -121,9 +121,10 @@ def _others(table: Table, demands: list[Payment]) -> Iterator[Fault]:
 
 def _report(fault: Fault, seen: Print, found: Examination) -> None:
     box = WHOLE_PAGE if fault.box == WHOLE_PAGE else on_page(seen.to_page, grown(fault.box, 0.002))
+    is_sure = all(word.is_sure and word.line is None for _, word in fault.words)
     if fault.kind is Kind.UNCHECKED:
         found.unchecked.append((box, fault.message))
-    elif all(word.is_sure and word.line is None for _, word in fault.words):
+    elif is_sure and not (fault.is_ragged and seen.is_read):
         found.clues.append(Clue({fault.kind: fault.message}, _SCORE, box, value=fault.value))
     else:
         found.notes.append(f"Some figures could not be read surely. As read: {fault.message}")

@@ -7,7 +7,7 @@ from scanproof.boxes import Fractions, around
 from scanproof.tampering.figures import balances, summaries
 from scanproof.tampering.figures.line_totals import line_totals
 from scanproof.tampering.figures.numbers import Number
-from scanproof.tampering.figures.rows import Word, shared_width
+from scanproof.tampering.figures.rows import Row, Word, shared_width
 from scanproof.tampering.figures.sums import Sum
 from scanproof.tampering.figures.table import Table
 from scanproof.tampering.figures.totals import column_totals
@@ -21,6 +21,7 @@ class Fault(NamedTuple):
     box: Fractions
     value: str | None  # the figure, if it is clear which is wrong
     words: list[tuple[int, Word]]  # that it rests on, each with its page
+    is_ragged: bool = False  # among its figures is one of another form, as a misreading gives
 
 
 def sums_in(table: Table) -> list[Sum]:
@@ -67,18 +68,36 @@ def wrong_sums(table: Table, sums: Sequence[Sum]) -> Iterator[Fault]:
             around(own.box for own in suspects if own.row.page == page),
             suspects[0].text if len(suspects) == 1 else None,
             [word for own in members for word in _words_under(table, own)],
+            any(_is_ragged(table, own) for own in members),
         )
 
 
+def _is_ragged(table: Table, wrong: Sum) -> bool:
+    result = wrong.result
+    whole = {
+        word
+        for row in _rows_of(table, wrong)
+        for own in table.printed[row]
+        if own.unit == result.unit or own.is_rate
+        for word in row.words_at(own.start, own.end)
+    }
+    in_its_column = (
+        w for _, w in _words_under(table, wrong) if shared_width(w.box, result.box) > 0
+    )
+    return not whole.issuperset(in_its_column)
+
+
+def _rows_of(table: Table, wrong: Sum) -> Sequence[Row]:
+    """Also those between its terms, since one of them may hold a term that was misread."""
+    rows = sorted({number.row for number in wrong.numbers}, key=lambda row: row.number)
+    is_far = len(wrong.terms) < 2
+    between = rows if is_far else table.rows[rows[0].number : rows[-1].number + 1]
+    return [row for row in between if row in rows or rows[0].page == rows[-1].page]
+
+
 def _words_under(table: Table, wrong: Sum) -> Iterator[tuple[int, Word]]:
-    """Also those between its terms, since one of them may be a term that was misread."""
-    rows = [number.row.number for number in wrong.numbers]
     span = around(number.box for number in wrong.numbers)
-    for row in (
-        table.rows[min(rows) : max(rows) + 1]
-        if len(wrong.terms) > 1
-        else {n.row for n in wrong.numbers}
-    ):
+    for row in _rows_of(table, wrong):
         for word in row.words:
             if shared_width(word.box, span) > 0 and any(map(str.isdigit, word.text)):
                 yield row.page, word

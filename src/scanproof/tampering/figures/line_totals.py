@@ -62,7 +62,7 @@ def line_totals(table: Table, column: Column) -> Iterator[Sum]:
     uses = Counter(own for row in rows.values() for own in row)
     columns = sorted(dict(uses.most_common(_MOST_COLUMNS)), key=lambda c: c.numbers[0].box[0])
 
-    def sums(formula: _Formula, chosen: Sequence[Column], most: int | None = None) -> list[Sum]:
+    def sums(formula: _Formula, chosen: Sequence[Column], *, most: int | None = None) -> list[Sum]:
         whole = [(result, row) for result, row in rows.items() if row.keys() >= set(chosen)]
         return [formula.sum([row[own] for own in chosen], result) for result, row in whole[:most]]
 
@@ -70,7 +70,7 @@ def line_totals(table: Table, column: Column) -> Iterator[Sum]:
     tried.sort(key=lambda own: not _is_plain(*own))
     if not tried:
         return
-    formula, chosen = max(tried, key=lambda own: _support(sums(*own, _SAMPLE)))
+    formula, chosen = max(tried, key=lambda own: _support(sums(*own, most=_SAMPLE)))
     checked = [_amended(own, [*rows[own.result].values()]) for own in sums(formula, chosen)]
     holding = sum(own.holds for own in checked)
     is_a_pattern = _support(checked) >= _FEWEST_ROWS and holding >= _MOSTLY * len(checked)

@@ -69,7 +69,7 @@ class Number:
     def like(self, value: Decimal) -> str:
         """Another value, with the marks that this one has."""
         places = 2 if value % 1 or self.unit < 1 else 0
-        has_a_comma = re.search(r"\d,\d\d?(?!\d)|\d\.\d{3}(?!\d)", self.text)
+        has_a_comma = re.search(r"\d(,\d\d?|\.\d{3})(?![\d.,])", self.text)
         return f"{value:,.{places}f}".translate(str.maketrans(",.", ".," if has_a_comma else ",."))
 
 

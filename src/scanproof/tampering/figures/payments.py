@@ -70,37 +70,39 @@ def embedded_in(source: Source, page: int) -> Iterator[Payment]:
 
 
 def disagreements(table: Table, payment: Payment) -> Iterator[Fault]:
-    numbers = [own for each in table.printed.values() for own in each if not own.is_rate]
     text = "".join("".join(row.text.split()) for row in table.rows)
     if payment.invoice and "".join(payment.invoice.split()) not in text:
-        why = f"is for invoice {payment.invoice[:60]}, and that number is not printed."
-        amount = f"It asks for {payment.amounts[-1]}, which was not compared."
-        yield Fault(
-            Kind.UNCHECKED, f"{payment.source} {why} {amount}", payment.page, WHOLE_PAGE, None, []
+        why = (
+            f"{payment.source} is for invoice {payment.invoice[:60]}, and that number is not "
+            f"printed. It asks for {payment.amounts[-1]}, which was not compared."
         )
+        yield Fault(Kind.UNCHECKED, why, payment.page, WHOLE_PAGE, None, [])
         return
-    totals = [own for own in numbers if own.is_money and table.role(own) in (Role.TOTAL, Role.DUE)]
-    # A code may be for a deposit, which is then printed somewhere. An invoice has one total.
-    among = totals if totals and payment.invoice else numbers
-    if payment.amounts and not {*map(abs, payment.amounts)} & {abs(own.value) for own in among}:
-        amount, words = (
-            payment.amounts[-1],
-            [(n.row.page, w) for n in among for w in n.row.words_at(n.start, n.end) if n.is_money],
-        )
-        if total := totals[-1] if totals else None:
-            why = f"{payment.source} says {total.like(amount)}, but {total.text} is printed."
-            yield Fault(Kind.PAYMENT_MISMATCH, why, total.row.page, total.box, total.text, words)
-        else:
-            why = f"{payment.source} says {amount}, which is not printed."
-            yield Fault(Kind.PAYMENT_MISMATCH, why, payment.page, payment.box, None, words)
+    yield from _other_amount(table, payment)
     accounts = [(row, match) for row in table.rows for match in IBAN.finditer(row.text)]
     if accounts and IBAN.fullmatch(payment.iban) and payment.iban not in text:
         row, match = accounts[0]
         why = f"{payment.source} pays to {payment.iban}, but {match[0]} is printed."
         words = [(r.page, word) for r, own in accounts for word in r.words_at(*own.span())]
-        yield Fault(
-            Kind.PAYMENT_MISMATCH, why, row.page, row.box_at(*match.span()), match[0], words
-        )
+        box = row.box_at(*match.span())
+        yield Fault(Kind.PAYMENT_MISMATCH, why, row.page, box, match[0], words)
+
+
+def _other_amount(table: Table, payment: Payment) -> Iterator[Fault]:
+    numbers = [own for each in table.printed.values() for own in each if not own.is_rate]
+    totals = [own for own in numbers if own.is_money and table.role(own) in (Role.TOTAL, Role.DUE)]
+    # A code may be for a deposit, which is then printed somewhere. An invoice has one total.
+    among = totals if totals and payment.invoice else numbers
+    if not payment.amounts or {*map(abs, payment.amounts)} & {abs(own.value) for own in among}:
+        return
+    amount, money = payment.amounts[-1], [own for own in among if own.is_money]
+    words = [(own.row.page, word) for own in money for word in own.row.words_at(own.start, own.end)]
+    if total := totals[-1] if totals else None:
+        why = f"{payment.source} says {total.like(amount)}, but {total.text} is printed."
+        yield Fault(Kind.PAYMENT_MISMATCH, why, total.row.page, total.box, total.text, words)
+    else:
+        why = f"{payment.source} says {amount}, which is not printed."
+        yield Fault(Kind.PAYMENT_MISMATCH, why, payment.page, payment.box, None, words)
 
 
 def _amounts(*texts: str) -> list[Decimal]:

@@ -12,15 +12,17 @@ from scanproof.comparison.retypeset.scans import ScannedPage
 from scanproof.documents.pdf_content import fields_of
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.recognition.quick_reader import read_quickly
-from scanproof.recognition.reader import Reading, read
+from scanproof.recognition.reader import Reading, ReadLetter, read
 from scanproof.recognition.words import CERTAIN, SURE, strip_of
 from scanproof.tampering.figures.rows import Word
 from scanproof.tampering.lettering import Lettering
 from scanproof.tampering.structure.sheet import Sheet
 
 _MOST_LINES, _MOST_READ_TWICE = 1200, 150
-_MOST_SAMPLED = 60
+_DENSE_GLYPHS = 1200
+_MOST_SAMPLED, _LEAD = 30, 4  # the second in heights, to the left of a place
 _WORTH_READING = re.compile(r"\d[.,] ?\d\d\b|[$€£] ?\d|IBAN|\b[A-Z]{2}\d\d\b|\b3[01][./-]\d")
+_SPACE = 1.55  # pitches
 _FIGURE = re.compile(r"\d.*\d")
 
 
@@ -29,6 +31,7 @@ class Print:
     words: list[Word]
     aspect: float
     to_page: Array  # a homography, from the fractions that `words` are in
+    is_read: bool = False  # from a picture
 
 
 def typed(sheet: Sheet, hidden: Sequence[Fractions]) -> Print:
@@ -65,36 +68,46 @@ def typed(sheet: Sheet, hidden: Sequence[Fractions]) -> Print:
 
 
 def has_figures(lettering: Lettering) -> bool:
-    """Reading a whole page is slow, so first only the words are read that are tall throughout."""
-    heights = np.array([glyph.top - glyph.bottom for glyph in lettering.glyphs])
-    tall = np.percentile(heights, 85) if len(heights) else 0
-    spans = [own for own in lettering.spans if heights[own].min() > 0.82 * tall]
-    # Punctuation parts a figure into several words.
-    boxes: list[Rect] = []
-    for box in map(lettering.box_of, spans):
-        is_beside = boxes and boxes[-1].grown(box.height, 0).overlaps(box)
-        boxes.append(Rect.around([boxes.pop(), box]) if is_beside else box)
-    long = [box for box in boxes if box.width > 1.8 * box.height]
-    strips = (
-        strip_of(lettering.picture, box.grown(box.height // 3, 2))[1]
-        for box in long[::-1][:: len(long) // _MOST_SAMPLED + 1]
-    )
+    """A dense page is slow to read, so a few places that are shaped like a figure come first.
+
+    There, like glyphs of one height stand on both sides of a small gap, as at a decimal point.
+    """
+    if len(lettering.boxes) < _DENSE_GLYPHS:
+        return True
+    lefts, tops, rights, bottoms = lettering.boxes.T
+    heights, places = bottoms - tops, []
+    for word in (own for own in lettering.spans if own.start and own.stop - own.start > 1):
+        own, tall = heights[word.start - 1 : word.start + 2], heights[word.start]
+        if (
+            np.ptp(own) < 0.15 * tall
+            and 0 < lefts[word.start] - rights[word.start - 1] < 1.3 * tall
+        ):
+            box = lettering.box_of(word)
+            places.append(box._replace(left=box.left - round(_LEAD * tall)))
+    places.sort(key=lambda box: -box.height)  # figures are taller than most letters
+    sample = places[: _MOST_SAMPLED // 2] + places[:: 2 * len(places) // _MOST_SAMPLED + 1]
+    strips = (strip_of(lettering.picture, box)[1] for box in dict.fromkeys(sample))
     return any(_WORTH_READING.search(read_quickly(own).reading.spaced_text) for own in strips)
 
 
 class Scan:
     def __init__(self, picture: Grey) -> None:
-        self._page = ScannedPage(picture)
+        self._page, self._lines = ScannedPage(picture), list[Rect]()
+        for box in self._page.line_boxes[:_MOST_LINES]:
+            # A till sets its figures so wide that a 1 can be taken for a cell of its own.
+            last = self._lines[-1] if self._lines else None
+            is_next = last and last.grown(box.height, -last.height // 3).overlaps(box)
+            self._lines.append(Rect.around([self._lines.pop(), box]) if is_next else box)
 
     def read(self) -> Print:
-        image, lines = self._page.image, self._page.line_boxes[:_MOST_LINES]
+        image, lines = self._page.image, self._lines
         words = [
             word
             for number, line in enumerate(lines)
             for word in self._words(number, read_quickly(strip_of(image, line)[1]).reading, CERTAIN)
         ]
         doubtful = sorted({w.line or 0 for w in words if not w.is_sure and _FIGURE.search(w.text)})
-        first = Print(words, image.shape[1] / len(image), np.array(self._page.to_scan))
+        first = Print(words, image.shape[1] / len(image), np.array(self._page.to_scan), True)
         return self.read_again(first, doubtful[:_MOST_READ_TWICE])
 
     def read_again(self, first: Print, lines: Collection[int]) -> Print:
@@ -103,7 +116,7 @@ class Scan:
         for number in lines:
             before = [word for word in first.words if word.line == number]
             seen = _signs("".join(word.text for word in before))
-            reading = read(strip_of(self._page.image, self._page.line_boxes[number])[1])
+            reading = read(strip_of(self._page.image, self._lines[number])[1])
             for own, strict in zip(
                 *(self._words(number, reading, bar) for bar in (SURE, CERTAIN)), strict=True
             ):
@@ -113,11 +126,9 @@ class Scan:
         return replace(first, words=words)
 
     def _words(self, number: int, reading: Reading, bar: float) -> Iterator[Word]:
-        line = self._page.line_boxes[number]
+        line = self._lines[number]
         strip, reach = strip_of(self._page.image, line)[0], line.height / 3
-        numbered = zip(
-            accumulate(own.begins_a_word for own in reading.letters), reading.letters, strict=True
-        )
+        numbered = zip(accumulate(_beginnings(reading.letters)), reading.letters, strict=True)
         for _, run in groupby(numbered, key=lambda own: own[0]):
             letters = [letter for _, letter in run]
             left, right = (
@@ -130,6 +141,14 @@ class Scan:
             yield Word(
                 text, self._page.fractions(box), all(own.chance > bar for own in letters), number
             )
+
+
+def _beginnings(letters: Sequence[ReadLetter]) -> Iterator[bool]:
+    """The readers see spaces beside a till's narrow 1 or its comma. Its even pitch shows none."""
+    pitch = np.median(np.diff([own.place for own in letters])) if len(letters) > 1 else 0
+    for last, own in zip([*letters[:1], *letters], letters, strict=False):
+        is_in_a_figure = set(last.text + own.text) <= set("0123456789.,")
+        yield own.begins_a_word and not (is_in_a_figure and own.place - last.place < _SPACE * pitch)
 
 
 def _signs(text: str) -> str:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from scanproof.boxes import Fractions
+from scanproof.boxes import Fractions, grown
 from scanproof.tampering.figures.labels import Role, plain, role_of
 from scanproof.tampering.figures.numbers import Number, numbers_in
 from scanproof.tampering.figures.rows import CELL_BREAK, Row, shared_width
 
 _WIDEST_HEAD = 0.25  # of the page; a wider text only runs across the column
 _IN_LINE = 0.3  # of the narrower one's width
+_SHIFT_OVERLEAF = 0.02  # of the page; no two sheets lie alike in a scanner
 _RECENT_COLUMNS = 40
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
@@ -66,11 +67,12 @@ class Table:
             last = column.numbers[-1]
             is_parted = head_row and head_row.number > last.row.number
             is_overleaf = last.row.page == number.row.page - 1
-            if last.row is number.row or shared_width(last.box, number.box) < _IN_LINE:
+            reach = grown(last.box, _SHIFT_OVERLEAF * is_overleaf * (3 if head else 1))
+            if last.row is number.row or shared_width(reach, number.box) < _IN_LINE:
                 return False
             if last.row.page == number.row.page:
                 return not is_parted
-            return is_overleaf and plain(head) in ("", plain(column.head))
+            return is_overleaf and (plain(head) == plain(column.head) if head else number.is_money)
 
         recent = sorted(self.columns[-_RECENT_COLUMNS:], key=lambda c: -c.numbers[-1].row.number)
         if not (column := next(filter(goes_on, recent), None)):
@@ -92,6 +94,7 @@ class Table:
             (row, row.box_at(*cell.span()), cell[0])
             for cell in re.finditer(f"[^{CELL_BREAK}]+", row.text)
             if _LETTERS.search(cell[0])
+            and not (role_of(cell[0]) and any(own.is_money for own in self.numbers[row]))
             and not any(cell.start() <= own.start < cell.end() for own in self.numbers[row])
         ]
         return [cell for cell in cells if cell[1][2] - cell[1][0] < _WIDEST_HEAD]

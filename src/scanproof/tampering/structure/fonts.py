@@ -127,7 +127,7 @@ def font_name(text: Painted) -> str:
 
 
 def type_size(text: Painted) -> float:
-    """In points."""
+    """As a share of the page's size."""
     matrix = text.item.get_matrix()
     scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) ** 0.5
     outer = abs(text.outer[0, 0] * text.outer[1, 1]) + abs(text.outer[0, 1] * text.outer[1, 0])

@@ -123,7 +123,7 @@ def label_legibility(
             sharp = blur_px < _SHARP_BELOW_EM * em_px
             if sharp and likeness > _LEGIBLE_ABOVE and seen.std() > 1.5 * _LEAST_DEVIATION:
                 continue
-            lost = likeness < _ILLEGIBLE_BELOW or seen.std() < _LEAST_DEVIATION
+            lost = bool(likeness < _ILLEGIBLE_BELOW or seen.std() < _LEAST_DEVIATION)
             lost |= blur_px > _BLURRED_ABOVE_EM * em_px
             around = labels[Evidence.ILLEGIBLE][box.grown(8).window]
             around[around == NO] = EITHER
