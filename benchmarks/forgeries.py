@@ -7,6 +7,8 @@ python benchmarks/forgeries.py WORK_FOLDER pixels|detectors
 """
 
 import argparse
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -20,6 +22,7 @@ from scanproof.tampering.weighing import MEASURES, shipped
 from scanproof.training.forgery import calibration
 from scanproof.training.forgery.examples import traces_of
 from scanproof.training.forgery.scores import PixelScores
+from scanproof.training.forgery.sources import sources_of
 from scanproof.training.forgery.unseen import UnseenPages
 from scanproof.verdicts import Kind
 
@@ -29,7 +32,7 @@ KINDS = (Forgery.COPY_MOVE, Forgery.SPLICE, Forgery.RETYPE)
 
 
 def pixels(pages, count):
-    scores = {name: PixelScores() for name in ("as in the paper", "grid shifted", *Forgery)}
+    scores = defaultdict(PixelScores)
     for number in range(count):
         rng = np.random.default_rng([1, number])
         scan = Jpeg.random(rng, 60, 95).applied(pages.capture(number, rng))
@@ -41,8 +44,10 @@ def pixels(pages, count):
             one_kind: saved(*pages.forged(scan, [one_kind] * 6, rng), saves),
         }
         for name, file in files.items():
-            logits = heat.per_pixel(heat.logits(traces_of(file)), file.edited.shape)
-            scores[name].add(logits > 0, file.edited)
+            traces = traces_of(file)
+            for way, logits in (("whole", heat.logits), ("screened", heat.screened_logits)):
+                marked = heat.per_pixel(logits(traces), file.edited.shape) > 0
+                scores[f"{name}, {way}"].add(marked, file.edited)
     for name, score in scores.items():
         print(f"{name}\n{score}")
 
@@ -76,6 +81,8 @@ def main():
     parser.add_argument("work", type=Path)
     parser.add_argument("measure", choices=("pixels", "detectors"))
     parser.add_argument("--pages", type=int)
+    parser.add_argument("--genuine", type=Path, action="append", default=[], help="as in training")
+    parser.add_argument("--jpeg-tables", type=Path)
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     pages = UnseenPages(ENGLISH, arguments.work, SHEETS, seed=1)
@@ -84,8 +91,10 @@ def main():
         return
     weighed_on = UnseenPages(CALIBRATION, arguments.work, calibration.SHEETS, seed=0)
     count = arguments.pages or 600
-    fitting = [calibration.surveyed(weighed_on, number, 0) for number in range(2 * count)]
-    detectors(fitting, [calibration.surveyed(pages, number, 1) for number in range(count)])
+    real = sources_of(arguments.genuine, arguments.jpeg_tables, calibrating=True)
+    fitting = (calibration.page_file(weighed_on, number, 0, real) for number in range(2 * count))
+    measuring = (calibration.page_file(pages, n, 1, replace(real, jpegs=())) for n in range(count))
+    detectors(*(list(map(calibration.surveyed, files)) for files in (fitting, measuring)))
 
 
 if __name__ == "__main__":

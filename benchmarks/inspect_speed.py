@@ -1,4 +1,4 @@
-"""What `inspect` costs on one core, beside the paper's network and Tesseract. Needs PyTorch."""
+"""What `inspect` costs, beside the paper's network and Tesseract. Needs PyTorch."""
 
 import resource
 import subprocess
@@ -13,7 +13,6 @@ import ocr_route
 from manuals import ENGLISH
 from PIL import Image
 
-import scanproof
 from scanproof.documents import stored
 from scanproof.documents.source import Page, Source
 from scanproof.networks.forgery_options import Size
@@ -22,6 +21,8 @@ from scanproof.tampering import heat
 from scanproof.tampering.outcomes import Engine, Revisions
 from scanproof.tampering.page import inspect_page
 from scanproof.tampering.traces import Traces
+
+PAGES = 15
 
 
 def seconds(function, *args, rounds=5):
@@ -33,35 +34,44 @@ def seconds(function, *args, rounds=5):
     return float(np.median(times[1:]))
 
 
-def network_alone(page):
-    picture = stored.of_image_file(page)
-    heat.logits(Traces.of(picture.picture, picture.quantised))
+def finished(*command):
+    assert subprocess.run([sys.executable, *command], capture_output=True).returncode in (0, 1)
+
+
+def scans(count):
+    rng = np.random.default_rng(0)
+    for sheet in captures.rasterised(ENGLISH[0].read_bytes(), range(30, 30 + count)):
+        a4 = cv2.resize(captures.printed(sheet, rng), (2480, 3508))
+        yield np.dstack([captures.scanned(a4, rng)] * 3)
+
+
+def whole_processes(pdf):
+    pdf.write_bytes(captures.as_pdf(scans(PAGES)))
+    commands = {
+        "inspect": ("-m", "scanproof", "inspect", pdf),
+        "of which odd pages": ("-m", "scanproof", "age", "odd-pages", pdf),
+        "Tesseract": (ocr_route.__file__, pdf, pdf),
+    }
+    for name, command in commands.items():
+        print(f"{PAGES} pages, {name}: {seconds(finished, *command, rounds=3):.1f} s", flush=True)
 
 
 def main(folder):
     cv2.setNumThreads(1)
-    rng = np.random.default_rng(0)
-    (sheet,) = captures.rasterised(ENGLISH[0].read_bytes(), [30])
-    a4 = cv2.resize(captures.printed(sheet, rng), (2480, 3508))
-    scan = np.dstack([captures.scanned(a4, rng)] * 3)
+    (scan,) = scans(1)
     Image.fromarray(scan).save(path := folder / "a4.jpg", quality=90)
     Image.fromarray(scan[300:2300, 300:1200]).save(folder / "receipt.jpg", quality=90)
-    command = [sys.executable, "-m", "scanproof", "inspect", "--quiet", "--jobs", "1"]
-    cold = seconds(lambda: subprocess.run([*command, path], capture_output=True), rounds=3)
+    cold = seconds(finished, "-m", "scanproof", "inspect", "--jobs", "1", path, rounds=3)
     memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(f"A4 from the command line {cold:.2f} s, largest process {memory:.0f} MB")
-    with scanproof.Checker(jobs=1) as checker:
-        for file in (path, folder / "receipt.jpg"):
-            page = Page(Source(file.name, file), 0)
-            ocr, warm = seconds(ocr_route.read, file.read_bytes()), seconds(checker.inspect, file)
-            every, alone = (
-                seconds(inspect_page, page, Revisions(), Engine(), None, False),
-                seconds(network_alone, page),
-            )
-            print(
-                f"{file.name}: warm {warm:.2f} s, Tesseract {ocr:.2f} s; "
-                f"all checks {every:.2f} s, the network alone {alone:.2f} s"
-            )
+    whole_processes(folder / "scan.pdf")
+    for file in (path, folder / "receipt.jpg"):
+        page = Page(Source(file.name, file), 0)
+        picture = stored.of_image_file(page)
+        every = seconds(inspect_page, page, Revisions(), Engine(), None, False)
+        alone = seconds(heat.screened_logits, Traces.of(picture.picture, picture.quantised))
+        ocr = seconds(ocr_route.read, file.read_bytes())
+        print(f"{file.name}: {every:.2f} s, the networks {alone:.2f} s, Tesseract {ocr:.2f} s")
 
     from scanproof.training.forgery import recipe
     from scanproof.training.forgery.network import DocForgeNet

@@ -1,24 +1,31 @@
 """Runs where the `train` extra is installed."""
 
+import io
+
 import numpy as np
 import pytest
 import reportlab
 from paper import LEASE_PDF, rng, saved, scans
+from PIL import Image
 
 torch = pytest.importorskip("torch")
 lmdb = pytest.importorskip("lmdb")
 
 from scanproof import ScanproofError  # noqa: E402
 from scanproof.networks.forgery_options import Fusion, Size  # noqa: E402
+from scanproof.pixels import Rect  # noqa: E402
 from scanproof.simulation.forgeries import Forger, Forgery, Material  # noqa: E402
-from scanproof.simulation.saving import Jpeg  # noqa: E402
+from scanproof.simulation.saving import Jpeg, RealTables  # noqa: E402
 from scanproof.tampering import heat  # noqa: E402
 from scanproof.tampering.outcomes import Engine  # noqa: E402
-from scanproof.tampering.traces import Traces  # noqa: E402
-from scanproof.training.forgery import recipe  # noqa: E402
+from scanproof.tampering.traces import NetworkInput, Traces  # noqa: E402
+from scanproof.training.forgery import losses, recipe  # noqa: E402
 from scanproof.training.forgery.labelled import Labelled  # noqa: E402
 from scanproof.training.forgery.network import DocForgeNet  # noqa: E402
+from scanproof.training.forgery.pool import Pool  # noqa: E402
 from scanproof.training.forgery.scores import PixelScores  # noqa: E402
+from scanproof.training.forgery.sources import sources_of  # noqa: E402
+from scanproof.training.muon import Muon  # noqa: E402
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -49,7 +56,56 @@ def test_one_definition_gives_the_papers_size_and_every_fusion(tmp_path):
 
 def test_the_lovasz_loss_of_hard_answers_is_one_minus_their_iou():
     truth = torch.tensor([1, 1, 1, 0, 0]).bool()
-    assert recipe.lovasz_loss(torch.tensor([1.0, 1, 0, 1, 0]), truth).item() == pytest.approx(0.5)
+    assert losses.lovasz_loss(torch.tensor([1.0, 1, 0, 1, 0]), truth).item() == pytest.approx(0.5)
+
+
+def test_training_gives_the_networks_what_inspect_gives_them():
+    page = NetworkInput(Traces.of(rng().integers(90, 160, (64, 96, 3), np.uint8), None))
+    box = Rect(0, 0, 96, 64)
+    tiles = {name: torch.tensor(array[None]) for name, array in page.stored(box).items()}
+    wanted = page.window(box), page.glance(box)
+    for tensors, arrays in zip(losses.network_inputs(tiles), wanted, strict=True):
+        assert tensors.keys() == arrays.keys()
+        assert all(np.allclose(tensors[name][0], arrays[name], atol=1e-5) for name in arrays)
+
+
+def test_the_pool_draws_only_the_latest_rows():
+    pool = Pool(4)
+    pool.add({"number": np.arange(3)})
+    assert set(pool.sample(200)["number"].tolist()) == {0, 1, 2}
+    pool.add({"number": np.arange(3, 6)})
+    assert set(pool.sample(200)["number"].tolist()) == {2, 3, 4, 5}
+
+
+def test_muon_takes_the_steps_of_pytorchs_own():
+    kernel = torch.randn(32, 8, 3, 3)
+    start, matrix = (kernel.flatten(1).clone() for _ in range(2))
+    own = Muon([kernel], torch.tensor(0.01))
+    other = torch.optim.Muon([matrix], 0.01, weight_decay=0.03, adjust_lr_fn="match_rms_adamw")
+    for _ in range(3):
+        kernel.grad = torch.randn_like(kernel)
+        matrix.grad = kernel.grad.flatten(1).clone()
+        own.step()
+        other.step()
+    assert (kernel.flatten(1) - matrix).norm() < 0.05 * (matrix - start).norm()
+
+
+def test_no_file_is_both_trained_and_calibrated_on_and_none_is_for_measuring(tmp_path):
+    rows = [f"{number}.jpg\t{'train' if number < 40 else 'measure'}" for number in range(60)]
+    (index := tmp_path / "index.tsv").write_text("\n".join(["file\tuse", *rows]))
+    first, second = (sources_of([index], None, calibrating=own).jpegs for own in (False, True))
+    assert sorted(int(path.stem) for path in [*first, *second]) == list(range(40))
+    assert 0 < len(second) < len(first)
+    with pytest.raises(ScanproofError, match="no JPEG tables"):
+        sources_of([index], tmp_path, calibrating=False)
+
+
+def test_real_tables_are_written_into_the_file():
+    tables = np.arange(2, 66)[None]
+    encoders, picture = RealTables(tables, 2 * tables), np.zeros((16, 16, 3), np.uint8)
+    files = [encoders(np.random.default_rng(n), 60, 90).encode(picture) for n in range(20)]
+    written = [[list(t) for t in Image.open(io.BytesIO(f)).quantization.values()] for f in files]
+    assert [tables[0].tolist(), (2 * tables[0]).tolist()] in written
 
 
 def test_pixel_scores():

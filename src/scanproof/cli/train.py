@@ -34,7 +34,10 @@ Genuine = Annotated[
     list[Path] | None,
     typer.Option(exists=True, help="An index.tsv of real pages to make forgeries on. Repeatable."),
 ]
-Sheets = Annotated[int, typer.Option(min=1, help="Simulated sheets to make.")]
+JpegTables = Annotated[
+    Path | None,
+    typer.Option(exists=True, help="A folder with luminance.json and chrominance.json."),
+]
 _FOLDER = Path("training-run")
 _LABELLED = "A folder of images and masks, or an LMDB in DocTamper's layout."
 
@@ -105,41 +108,29 @@ def forgery(
     ] = None,
     folder: Folder = _FOLDER,
     genuine: Genuine = None,
-    sheets: Sheets = 1500,
+    jpeg_tables: JpegTables = None,
+    tiles: Annotated[int, typer.Option(min=200, help="To hold at once, at 0.4 MB each.")] = 10_000,
+    batch: Annotated[int, typer.Option(min=2, help="Tiles in each step.")] = 16,
     steps: Steps = None,
     size: Size = Size.COMPACT,
     fusion: Fusion = Fusion.DCT_TRANSFORMER,
     seed: int = 0,
 ) -> None:
-    """DocForgeNet, which `inspect` uses: from nothing on simulated forgeries, or on your data."""
+    """The networks of `inspect`, together on simulated forgeries; or DocForgeNet on your data."""
     _start(folder)
     from scanproof.training.forgery import recipe
     from scanproof.training.forgery.labelled import Labelled
-    from scanproof.training.forgery.sheet_store import simulated_examples
+    from scanproof.training.forgery.sources import sources_of
 
     run = recipe.Run(folder, size, fusion, steps, seed)
     if data:
         print(recipe.fine_tune(Labelled(data), run))
     else:
-        print(recipe.train(simulated_examples(folder, sheets, genuine or [], seed), run))
+        sources = sources_of(genuine or [], jpeg_tables, calibrating=False)
+        print(*recipe.train(sources, run, tiles, batch), sep="\n")
 
 
-@app.command()
-def altered_text(
-    folder: Folder = _FOLDER,
-    genuine: Genuine = None,
-    sheets: Sheets = 1500,
-    pages: Annotated[int, typer.Option(min=1, help="Forged pages to cut crops from.")] = 3000,
-    steps: Steps = None,
-    seed: int = 0,
-) -> None:
-    """The altered-text classifier of `inspect`."""
-    _start(folder)
-    from scanproof.training.forgery import altered_text as recipe
-    from scanproof.training.forgery.sheet_store import simulated_examples
-
-    crops = recipe.training_crops(simulated_examples(folder, sheets, genuine or [], seed), pages)
-    print(recipe.train(tuple(recipe.Group), crops, folder, steps or recipe.STEPS, seed))
+app.command("altered-text", help="The same as `forgery`, which trains the classifier too.")(forgery)
 
 
 @app.command()
@@ -148,15 +139,19 @@ def calibration(
         list[Path], typer.Argument(exists=True, help="Born-digital PDFs that were not trained on.")
     ],
     folder: Folder = _FOLDER,
-    pages: Annotated[int, typer.Option(min=20, help="Pages to simulate from them.")] = 1200,
+    genuine: Genuine = None,
+    jpeg_tables: JpegTables = None,
+    pages: Annotated[int, typer.Option(min=20, help="Pages to make and examine.")] = 1200,
     seed: int = 0,
 ) -> None:
     """The weights by which `inspect` joins its detectors. It uses the installed networks."""
     from scanproof.training.forgery import calibration as recipe
+    from scanproof.training.forgery.sources import sources_of
     from scanproof.training.forgery.unseen import UnseenPages
 
     unseen = UnseenPages(documents, folder / "unseen", recipe.SHEETS, seed)
-    surveys = [recipe.surveyed(unseen, number, seed) for number in range(pages)]
+    real = sources_of(genuine or [], jpeg_tables, calibrating=True)
+    surveys = [recipe.surveyed(recipe.page_file(unseen, n, seed, real)) for n in range(pages)]
     print(recipe.write(recipe.fitted(surveys), folder / "calibration.json"))
 
 

@@ -31,13 +31,16 @@ class Forgery(StrEnum):
 class Material:
     """A page, and the pieces of it that can be cut out."""
 
-    def __init__(self, picture: Picture) -> None:
+    def __init__(self, picture: Picture, zoom: int = 1) -> None:
+        """Letters under 7 pixels are only found with a `zoom`."""
         self.is_grey = picture.ndim == 2
         self.picture = cv2.cvtColor(picture, cv2.COLOR_GRAY2RGB) if self.is_grey else picture
-        found = find_print(cv2.cvtColor(self.picture, cv2.COLOR_RGB2GRAY))
+        grey = cv2.cvtColor(self.picture, cv2.COLOR_RGB2GRAY)
+        found = find_print(cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC))
         inner = Rect.of(picture).grown(-12)
-        self.ink = found.ink
-        self.words = [word for word in found.words if word.within(inner) == word]
+        self.ink = np.ascontiguousarray(found.ink[::zoom, ::zoom])
+        words = (word.scaled(1 / zoom) for word in found.words)
+        self.words = [word for word in words if word.within(inner) == word]
 
     def tones(self, box: Rect) -> tuple[Array, Array]:
         """The colours of the paper and of the ink."""
@@ -92,7 +95,7 @@ class Forger:
         """None if the place that was drawn does not suit the edit."""
         if min(len(self._page.words), len(self._other.words)) < 3:
             return None
-        box = self._page.piece(self._rng)
+        box = self._place(kind)
         if box.within(Rect.of(self.edited)) != box or self.edited[box.grown(8).window].any():
             return None
         patch = {
@@ -110,6 +113,9 @@ class Forger:
         self._canvas[box.window] = np.clip(patch + 0.5, 0, 255)
         self.edited[box.window] = 1
         return box
+
+    def _place(self, kind: Forgery) -> Rect:
+        return self._page.piece(self._rng)
 
     def _copied(self, box: Rect) -> Array | None:
         donor = self._page.like(box, self._rng)

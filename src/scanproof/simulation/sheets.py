@@ -12,24 +12,46 @@ from scanproof.simulation import lighting, pen, typefaces
 from scanproof.simulation.fields import blurred, coordinates, pick, smooth_noise, to_bytes
 from scanproof.simulation.printer import Printer, add_dust
 from scanproof.simulation.sensor import Sensor
-from scanproof.simulation.specimens import random_specimen
-
-_SIDE_PX = 1200
+from scanproof.simulation.wear import wear
 
 
-def random_sheet(rng: Generator) -> Picture:
-    return sheet_of(random_specimen(rng, _SIDE_PX).original, rng)
-
-
-def sheet_of(page: Grey, rng: Generator) -> Picture:
-    """`page` is at SHEET_DPI."""
+def sheet_of(
+    page: Grey, rng: Generator, inks: Array | None = None, *, is_worn: bool = False
+) -> Picture:
+    """`page` is at SHEET_DPI. `inks` is the share of each colour that its print absorbs."""
     if rng.random() < 0.07:  # a screenshot or an export, which never was on paper
         return cv2.cvtColor(resized(page, rng.uniform(0.45, 1)), cv2.COLOR_GRAY2RGB)
     sheet = _till_roll(page, rng) if rng.random() < 0.4 else Printer.random(rng).print(page, rng)
-    return _captured(sheet, rng)
+    return _captured(sheet, rng, inks, is_worn)
 
 
-def _captured(sheet: Array, rng: Generator) -> Picture:
+def office_scan(page: Grey, rng: Generator, inks: Array | None = None) -> Picture:
+    """As `sheet_of`, but fresh from a good printer and scanner: print nearly as crisp as typing."""
+    spread_px, density, roughness = _between(rng, (-0.2, 0.4), (0.8, 0.98), (0, 0.08))
+    printer = Printer(spread_px, screen_strength=0, density=density, roughness=roughness)
+    sheet = add_dust(printer.print(page, rng), rng, 3)
+    sheet = sheet * (1 + rng.uniform(0, 0.008) * smooth_noise(rng, page.shape, rng.uniform(2, 6)))
+    colour = 1 - (1 - sheet[..., None]) * (np.ones(3, np.float32) if inks is None else inks)
+    for _ in range(pick(rng, [0, 1, 2])):
+        _write_on(colour, rng)
+    colour = _turned(colour * rng.uniform(0.96, 1, 3).astype(np.float32), rng.normal(0, 0.3))
+    dpi, blur_px, noise = _between(rng, (150, 280), (0.3, 0.8), (0.001, 0.008))
+    sharpen, white = _between(rng, (0, 0.8), (0.94, 1.04))
+    sensor = Sensor((dpi, dpi), blur_px, noise=noise, sharpen=sharpen, white=white, jpeg_quality=0)
+    return sensor.capture(colour, rng)
+
+
+def _between(rng: Generator, *ranges: tuple[float, float]) -> list[float]:
+    return [rng.uniform(*ends) for ends in ranges]
+
+
+def _turned(sheet: Array, degrees: float) -> Array:
+    height, width = sheet.shape[:2]
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+    return cv2.warpAffine(sheet, turn, (width, height), borderMode=cv2.BORDER_REFLECT)
+
+
+def _captured(sheet: Array, rng: Generator, inks: Array | None, is_worn: bool) -> Picture:
     """A printed sheet's reflectance, handled and written on, through a scanner or a camera."""
     shape = sheet.shape
     sheet = add_dust(sheet, rng, pick(rng, [3, 10, 40]))
@@ -39,15 +61,16 @@ def _captured(sheet: Array, rng: Generator) -> Picture:
         sheet = sheet * lighting.crease(rng, shape)
     sheet = sheet * (1 + rng.uniform(0, 0.012) * smooth_noise(rng, shape, rng.uniform(2, 9)))
     absorbed = np.ones(3) if rng.random() < 0.7 else rng.uniform(0.55, 1, 3)
-    colour = 1 - (1 - sheet[..., None]) * absorbed.astype(np.float32)
+    colour = 1 - (1 - sheet[..., None]) * (absorbed.astype(np.float32) if inks is None else inks)
     for _ in range(pick(rng, [0, 0, 1, 2, 4])):
         _write_on(colour, rng)
+    if is_worn:
+        wear(colour, rng)
     is_photo = rng.random() < 0.3
     if is_photo:
         colour *= lighting.shadow(rng, shape)[..., None]
     colour *= rng.uniform(pick(rng, [0.97, 0.97, 0.82]), 1, 3).astype(np.float32)
-    turn = cv2.getRotationMatrix2D((shape[1] / 2, shape[0] / 2), rng.normal(0, 0.8), 1)
-    colour = cv2.warpAffine(colour, turn, shape[::-1], borderMode=cv2.BORDER_REFLECT)
+    colour = _turned(colour, rng.normal(0, 0.8))
     sensor = Sensor.camera(rng) if is_photo else Sensor.scanner(rng)
     return replace(sensor, mode="grey", jpeg_quality=0).capture(colour, rng)
 

@@ -5,7 +5,7 @@ in an editor differs from its source only by what later compression added to eac
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import cv2
@@ -26,6 +26,7 @@ _BAND_PX, _RIM_PX = 256, 4  # a band stays in the cache, and its filters reach p
 _NEAREST_PX = 14
 _MOST_SHIFTS = 40
 _TOLERANCE = 2.2  # of the noise that compression explains
+_STRICT_TOLERANCE = 1.0  # for crisp print, which repeats within the other
 _FEWEST_CORNERS = 3
 _EDGE = 12  # grey levels between neighbouring pixels
 _MACHINE_CLONES, _MACHINE_SHIFTS = 10, 18  # a forger makes fewer, and at one shift each
@@ -40,6 +41,7 @@ class Clone:
     corners: int  # how much print the two share
     residual: float  # their difference over the noise that compression explains
     rarity: float  # how far the page's ordinary repeats differ, over how far these do
+    is_among_repeats: bool = False  # genuine words of the page are nearly as alike
 
 
 class Repeats(NamedTuple):
@@ -55,23 +57,28 @@ def find_clones(luminance: Grey, table: Array) -> Repeats:
     noise = compression_noise(table)
     pairs, distances = _nearest_pairs(soft, points)
     is_level = is_set_level(luminance, soft, points[pairs])
-    is_close = distances < _TOLERANCE * noise
-    shifts: dict[tuple[int, int], list[Array]] = defaultdict(list)
-    for first, second in points[pairs[is_close]]:
-        shifts[tuple((second - first).tolist())].append(first)
     ordinary = float(np.percentile(distances, 15)) if len(distances) else 0
-    ranked = sorted(shifts.items(), key=lambda entry: -len(entry[1]))[:_MOST_SHIFTS]
-    clones = [
-        clone
-        for shift, seeds in ranked
-        if len(seeds) > 1
-        for clone in _grown(soft, points, np.array(seeds), shift, noise, ordinary)
-    ]
-    if len(clones) < _MACHINE_CLONES or len(shifts) < _MACHINE_SHIFTS:
+
+    def within(tolerance: float) -> list[Clone] | None:
+        shifts: dict[tuple[int, int], list[Array]] = defaultdict(list)
+        for first, second in points[pairs[distances < tolerance * noise]]:
+            shifts[tuple((second - first).tolist())].append(first)
+        clones: list[Clone] = []
+        for shift, seeds in sorted(shifts.items(), key=lambda own: -len(own[1]))[:_MOST_SHIFTS]:
+            if len(seeds) > 1:
+                clones += _grown(soft, points, np.array(seeds), shift, noise, ordinary)
+            if len(clones) >= _MACHINE_CLONES and len(shifts) >= _MACHINE_SHIFTS:
+                return None
+        return clones
+
+    if (clones := within(_TOLERANCE)) is not None:
         return Repeats(clones, is_level)
     is_apart = np.ptp(points[pairs, 0], axis=1) > 0  # a dark border repeats itself down the page
     are_exact = noise < _COARSE and np.mean((distances < noise) & is_apart) > _EXACT_SHARE
-    return Repeats(None, is_level or bool(are_exact))
+    is_drawn = is_level or bool(are_exact)
+    if is_drawn or (clones := within(_STRICT_TOLERANCE)) is None:
+        return Repeats(None, is_drawn)
+    return Repeats([replace(clone, is_among_repeats=True) for clone in clones], False)
 
 
 def compression_noise(table: Array) -> float:

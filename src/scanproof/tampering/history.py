@@ -22,9 +22,11 @@ _LOW = 9  # this many of them survive a hard second compression
 _BINS = 160
 _RANGES = (1, 6, 20, 60, 130)  # darkest to brightest pixel: blocks are compared with their like
 _KINDS = 2 * (len(_RANGES) + 1)  # each with and without clipped pixels, which blur the comb
+_FIRST_CELLS = np.arange(_KINDS * len(_FREQUENCIES)).reshape(_KINDS, -1) * _BINS
 _PSEUDO_COUNT = 2.0  # keeps thinly filled bins from saying anything
 _MOST_A_COEFFICIENT = 2.5  # log ratio; neighbouring coefficients fail together
 _BLOCKS_AT_ONCE = 8000  # so that a large page is worked through in the cache
+_REFERENCE_BLOCKS = 30_000  # histograms without a comb are smooth, and need no more
 _GRID_SAMPLE = 400
 _GRID_STANDS_OUT = 4.5  # robust deviations; the best of 63 offsets reaches about 3.5 by chance
 
@@ -50,11 +52,12 @@ def history_of(luminance: Grey, stored: Quantised) -> History:
     other = _other_grid(luminance, own_kinds)
     x, y = other or (0, 0)
     never = (_far_from(x), _far_from(y))
-    uncompressed, uncompressed_kinds = _spectra_on(luminance, never), _kinds(luminance, never)
+    reference = _some_strips(luminance)
+    uncompressed, uncompressed_kinds = _spectra_on(reference, never), _kinds(reference, never)
     flat = stored.coefficients.reshape(*own_kinds.shape, -1)
     steps = stored.table.ravel()[_FREQUENCIES].astype(np.float32)
     own_grid = _weighed(
-        _cells((band[..., _FREQUENCIES] for band in _bands(flat)), own_kinds),
+        _cells((band.take(_FREQUENCIES, 2) for band in _bands(flat)), own_kinds),
         _cells((band / steps for band in uncompressed), uncompressed_kinds),
     )
     other_grid = None
@@ -65,6 +68,16 @@ def history_of(luminance: Grey, stored: Quantised) -> History:
         )
         other_grid = GridEvidence(*(_on_own_grid(part, other) for part in vars(shifted).values()))
     return History(own_grid, other_grid, _brightness(flat[..., 0]))
+
+
+def _some_strips(luminance: Grey) -> Grey:
+    """Evenly spread over a large page, and each on its grid."""
+    step = luminance.size // (_REFERENCE_BLOCKS * BLOCK_PX**2)
+    if step < 2:
+        return luminance
+    strip_px = 16 * BLOCK_PX  # so that few blocks straddle two strips
+    tops = range(0, len(luminance), step * strip_px)
+    return np.vstack([luminance[top : top + strip_px] for top in tops])
 
 
 def _bands(of_blocks: Array) -> list[Array]:
@@ -91,9 +104,9 @@ def _kinds(luminance: Grey, offset: tuple[int, int]) -> Array:
 def _cells(bands: Iterable[Array], kinds: Array) -> Iterator[Array]:
     """Each coefficient's place in the histograms [kind, frequency, magnitude], band by band."""
     for coefficients, own_kinds in zip(bands, _bands(kinds), strict=True):
-        cells = np.minimum(np.abs(coefficients) + np.float32(0.5), _BINS - 1).astype(np.int32)
-        cells += np.arange(len(_FREQUENCIES), dtype=np.int32) * _BINS
-        cells += (own_kinds * len(_FREQUENCIES) * _BINS).astype(np.int32)[..., None]
+        magnitudes = cv2.convertScaleAbs(coefficients.reshape(len(coefficients), -1))
+        cells = _FIRST_CELLS.take(own_kinds, 0)
+        cells += np.minimum(magnitudes, _BINS - 1).reshape(cells.shape)
         yield cells
 
 

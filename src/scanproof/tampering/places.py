@@ -15,6 +15,9 @@ from scanproof.tampering.outcomes import AS_SHIPPED, Engine
 from scanproof.tampering.traces import Traces
 
 _MOST_PLACES = 30
+_MOST_LOOKED_AT = (
+    2  # of the clones, and of the places without history; the screening finds the rest
+)
 _WARM = -0.5  # logit
 _FEWEST_CELLS = 4
 _LACKING = 4.0  # log ratio, averaged over a block and its neighbours
@@ -45,9 +48,14 @@ class Survey:
 
 
 def survey(traces: Traces, engine: Engine = AS_SHIPPED, desk: Mask | None = None) -> Survey:
-    logits = heat.logits(traces, engine, desk)
-    smooth, lacking = cv2.blur(logits, (3, 3)), _lacking(traces.history)
+    page, lacking = Rect.of(traces.luminance), _lacking(traces.history)
+    bare = [] if lacking is None else _regions(cv2.blur(lacking, (3, 3)) > _LACKING, BLOCK_PX, page)
     clones, is_drawn = find_clones(traces.luminance, traces.stored.table)
+    largest = sorted(clones or [], key=lambda clone: -clone.corners)[:_MOST_PLACES]
+    wanted = [box for clone in largest[:_MOST_LOOKED_AT] for box in (clone.first, clone.second)]
+    wanted += sorted(bare, key=lambda box: -box.area)[:_MOST_LOOKED_AT]
+    logits = heat.screened_logits(traces, engine, desk, wanted)
+    smooth = cv2.blur(logits, (3, 3))
 
     def cells(box: Rect) -> tuple[slice, slice]:
         return box.grown(heat.CELL_PX // 2).scaled(1 / heat.CELL_PX).window
@@ -65,14 +73,11 @@ def survey(traces: Traces, engine: Engine = AS_SHIPPED, desk: Mask | None = None
             bool(twin and own > max(smooth[cells(twin)].max() + _CLEARLY_THE_COPY, _WARM)),
         )
 
-    page = Rect.of(traces.luminance)
     boxes = _regions(logits > _WARM, heat.CELL_PX, page)
     boxes = sorted(boxes, key=lambda box: -smooth[cells(box)].max())[:_MOST_PLACES]
-    if lacking is not None:
-        bare = _regions(cv2.blur(lacking, (3, 3)) > _LACKING, BLOCK_PX, page)
-        boxes += [box for box in bare if not any(map(box.overlaps, boxes))][:_MOST_PLACES]
+    boxes += [box for box in bare if not any(map(box.overlaps, boxes))][:_MOST_PLACES]
     places: list[Place] = []
-    for clone in sorted(clones or [], key=lambda clone: -clone.corners)[:_MOST_PLACES]:
+    for clone in largest:
         halves = [
             measured(Rect.around([own, *filter(own.overlaps, boxes)]), clone, other)
             for own, other in ((clone.first, clone.second), (clone.second, clone.first))

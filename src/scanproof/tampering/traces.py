@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from scanproof.documents.jpeg import BLOCK_PX, Quantised
-from scanproof.pixels import Array, Grey, Picture, Rect
+from scanproof.pixels import Array, Grey, Mask, Picture, Rect
 from scanproof.tampering.history import GridEvidence, History, history_of
 from scanproof.tampering.spectra import blocks, spectra
 
@@ -15,6 +15,9 @@ LARGEST_COEFFICIENT = 20
 HISTORY_CHANNELS = 8
 NETWORK_STRIDE_PX = 32  # the sides of an input are multiples of this
 _GRAIN = np.arcsinh(np.arange(-2040, 2041, dtype=np.float32) / 8) / 2
+GLANCED_GRAIN = 127  # the screening network takes the grain from a byte
+_BYTE_GRAIN = _GRAIN[2040 + np.arange(-128, 128).clip(-GLANCED_GRAIN)]
+_FLAT = 2  # grey levels
 _TONES = np.arange(256, dtype=np.float32) / 64 - 3
 _NEIGHBOURS = np.array([[-1, -1, -1], [-1, 8, -1], [-1, -1, -1]], np.float32)
 
@@ -41,11 +44,10 @@ class Traces:
 class NetworkInput:
     """A page's traces, from which windows on the JPEG grid are cut."""
 
-    def __init__(self, traces: Traces) -> None:
-        self._picture = traces.picture
-        stored = traces.stored.coefficients
-        magnitudes = cv2.convertScaleAbs(stored.reshape(len(stored), -1)).reshape(stored.shape)
-        self._magnitudes = np.minimum(magnitudes, LARGEST_COEFFICIENT, out=magnitudes)
+    def __init__(self, traces: Traces, desk: Mask | None = None) -> None:
+        self.box, self._desk = Rect.of(traces.luminance), desk
+        self._picture, self._luminance = traces.picture, traces.luminance
+        self._coefficients = traces.stored.coefficients
         self._table = traces.stored.table.astype(np.float32)
         history = traces.history
         none = np.zeros_like(history.brightness)
@@ -54,22 +56,53 @@ class NetworkInput:
         maps.append(none + 2 * (history.other_grid is not None))
         self._history = np.arcsinh(np.stack(maps, axis=-1, dtype=np.float32) / 2)
 
+    def is_bare(self, box: Rect) -> bool:
+        """It lies wholly on the desk, or holds neither print nor grain."""
+        desk = self._desk
+        if desk is not None and desk[box.scaled(len(desk) / self.box.height).grown(1).window].all():
+            return True
+        darkest, brightest, *_ = cv2.minMaxLoc(self._luminance[box.window])
+        return brightest - darkest <= _FLAT
+
+    def stored(self, box: Rect) -> dict[str, Array]:
+        """A window with its pixels still as bytes. Past the page's edge, the page is mirrored."""
+        magnitudes = np.abs(_cut(self._coefficients, _in_blocks(box)))
+        return {
+            "picture": _cut(self._picture, box),
+            "coefficients": np.minimum(magnitudes, LARGEST_COEFFICIENT).astype(np.uint8),
+            "table": self._table,
+            "history": _cut(self._history, _in_blocks(box)).transpose(2, 0, 1),
+        }
+
     def window(self, box: Rect) -> dict[str, Array]:
-        """Channels first. Where `box` passes the right or bottom edge, the page is mirrored."""
-        in_blocks = Rect(*(edge // BLOCK_PX for edge in box))
-        rgb = _cut(self._picture, box)
+        """For the forgery network, channels first."""
+        arrays = self.stored(box)
+        rgb = arrays.pop("picture")
         # The pixel noise, magnified: flat fills and foreign grain differ by a grey level or two.
         edges = cv2.filter2D(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), cv2.CV_16S, _NEIGHBOURS)
         pixels = np.empty((4, box.height, box.width), np.float32)
         _GRAIN.take(np.asarray(edges, np.int16) + 2040, out=pixels[3], mode="clip")
         for plane, colour in zip(pixels, cv2.split(rgb), strict=False):
             cv2.LUT(colour, _TONES, plane)
+        return {"pixels": pixels, **arrays}
+
+    def glance(self, box: Rect) -> dict[str, Array]:
+        """For the screening network: tone and grain in grey, and one colour for each block."""
+        grey = _cut(self._luminance, box)
+        pixels = np.empty((2, box.height, box.width), np.float32)
+        cv2.LUT(grey, _TONES, pixels[0])
+        cv2.LUT(cv2.filter2D(grey, -1, _NEIGHBOURS, delta=128), _BYTE_GRAIN, pixels[1])
+        colour = _cut(self._picture[::BLOCK_PX, ::BLOCK_PX], _in_blocks(box))
         return {
             "pixels": pixels,
-            "coefficients": _cut(self._magnitudes, in_blocks),
+            "colour": _TONES[colour.transpose(2, 0, 1)],
             "table": self._table,
-            "history": _cut(self._history, in_blocks).transpose(2, 0, 1),
+            "history": _cut(self._history, _in_blocks(box)).transpose(2, 0, 1),
         }
+
+
+def _in_blocks(box: Rect) -> Rect:
+    return Rect(*(edge // BLOCK_PX for edge in box))
 
 
 def _cut(array: Array, box: Rect) -> Array:

@@ -14,7 +14,10 @@ from scanproof.verdicts import Kind
 MEASURES = {
     Kind.EDITED_PIXELS: ("network", "network_extent", "network_unrest", "network_rivals"),
     Kind.JPEG_HISTORY: ("history",),
-    Kind.COPY_MOVE: ("clone", "clone_size", "clone_rarity", "clone_residual", "clone_rivals"),
+    Kind.COPY_MOVE: (
+        *("clone", "clone_size", "clone_rarity", "clone_residual"),
+        *("clone_rivals", "clone_among_repeats"),
+    ),
     Kind.ALTERED_TEXT: ("altered_text",),
 }
 
@@ -53,5 +56,6 @@ def measures(place: Place, page: Survey) -> dict[str, float]:
             "clone_rarity": math.log(min(max(clone.rarity, 1), 10)),
             "clone_residual": min(max(clone.residual, 0.8), 3),
             "clone_rivals": math.log(page.clones or 1),
+            "clone_among_repeats": clone.is_among_repeats,
         }
     return values

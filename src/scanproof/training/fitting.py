@@ -12,11 +12,17 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from scanproof.pixels import Array
+from scanproof.training.muon import Muon
 
 log = logging.getLogger(__name__)
 _CHECKPOINT_STEPS = 500
 _WARM_UP_STEPS = 100
+_STEPS_BEFORE_RECORDING = 3  # in which kernels are chosen and memory is taken
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+# A CPU that only emulates it takes many times as long.
+_HAS_BFLOAT16 = DEVICE.type == "cuda" or any(
+    has for name, has in torch.cpu.get_capabilities().items() if name.endswith("bf16")
+)
 
 
 def level_then_linear(progress: float) -> float:
@@ -33,6 +39,8 @@ class Descent:
     learning_rate: float = 4e-3
     decay: Callable[[float], float] = level_then_linear
     muon: bool = True  # for the kernels; it needs about half the steps of AdamW alone
+    # On a GPU, one step is recorded and replayed. The loss must then draw its batch on the device.
+    replayed: bool = False
 
 
 def as_input(batch: Array) -> Tensor:
@@ -46,46 +54,70 @@ def fit(
     checkpoint: Path,
     seed: int,
     descent: Descent = Descent(),
+    before_step: Callable[[int], None] = lambda _: None,
 ) -> None:
     """Train to `steps`, going on from the checkpoint if there is one."""
     model.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
     kernels = [p for p in model.parameters() if descent.muon and p.ndim == 4 and len(p) >= 16]
     others = [p for p in model.parameters() if all(p is not kernel for kernel in kernels)]
-    # Muon takes matrices only, so it is given flat views of the kernels.
-    matrices = [_flat(kernel.detach()) for kernel in kernels]
-    optimisers: list[torch.optim.Optimizer] = [
-        torch.optim.AdamW(others, weight_decay=0 if kernels else 0.01, fused=True)
-    ]
-    if kernels:
-        optimisers += [
-            torch.optim.Muon(matrices, weight_decay=0.03, adjust_lr_fn="match_rms_adamw")
-        ]
+    rate = torch.zeros((), device=DEVICE)
+    is_replayed = descent.replayed and DEVICE.type == "cuda"
+    adam = torch.optim.AdamW(
+        others, rate, weight_decay=0 if kernels else 0.01, fused=True, capturable=is_replayed
+    )
+    muon = Muon(kernels, rate)
+
+    def descend(step: int) -> Tensor:
+        with torch.autocast(DEVICE.type, torch.bfloat16, _HAS_BFLOAT16, not is_replayed):
+            loss = loss_of(step, np.random.default_rng([seed, step]))
+        model.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(model.parameters(), 1)
+        adam.step()
+        muon.step()
+        return loss.detach()  # reading it at once would make a GPU wait
+
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, DEVICE)
         model.load_state_dict(saved["model"])
         done = saved["step"]
-    losses = []
+    losses, take_step = [], _Replay(descend) if is_replayed else descend
     for step in range(done + 1, steps + 1):
-        with torch.autocast(DEVICE.type, torch.bfloat16):
-            loss = loss_of(step, np.random.default_rng([seed, step]))
-        model.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(model.parameters(), 1)
-        for matrix, kernel in zip(matrices, kernels, strict=True):
-            matrix.grad = None if kernel.grad is None else _flat(kernel.grad)
+        before_step(step)
         # The optimisers' averages are not saved, so every start has its warm-up.
         share = min((step - done) / min(_WARM_UP_STEPS, steps / 10), descent.decay(step / steps))
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = descent.learning_rate * share
-            optimiser.step()
-        losses.append(loss.detach())  # reading it at once would make a GPU wait
+        rate.fill_(descent.learning_rate * share)
+        losses.append(take_step(step))
         if step % _CHECKPOINT_STEPS == 0 or step == steps:
             mean = torch.stack(losses).mean().item()
             log.info("%s: step %d of %d, loss %.4f", checkpoint.stem, step, steps, mean)
             losses.clear()
             torch.save({"model": model.state_dict(), "step": step}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
+
+
+class _Replay:
+    """Runs a step as one CUDA graph: a small network's kernels take longer to start than to run."""
+
+    def __init__(self, descend: Callable[[int], Tensor]) -> None:
+        self._descend, self._taken = descend, 0
+        self._stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+        self._graph = torch.cuda.CUDAGraph()
+
+    def __call__(self, step: int) -> Tensor:
+        self._taken += 1
+        if self._taken < _STEPS_BEFORE_RECORDING:
+            torch.cuda.synchronize()
+            with torch.cuda.stream(self._stream):
+                loss = self._descend(step)
+            torch.cuda.synchronize()
+            return loss
+        if self._taken == _STEPS_BEFORE_RECORDING:
+            with torch.cuda.graph(self._graph, stream=self._stream):
+                self._loss = self._descend(step)
+        self._graph.replay()
+        return self._loss.clone()
 
 
 def export(
@@ -107,7 +139,3 @@ def export(
         do_constant_folding=folded,
         dynamo=False,  # the newer exporter stores source paths in the file
     )
-
-
-def _flat(kernel: Tensor) -> Tensor:
-    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)

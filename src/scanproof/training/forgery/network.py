@@ -15,6 +15,7 @@ from torch.nn import functional
 from scanproof.documents.jpeg import BLOCK_PX
 from scanproof.networks.forgery_options import Fusion, Size
 from scanproof.tampering.traces import HISTORY_CHANNELS, LARGEST_COEFFICIENT
+from scanproof.training.forgery.layers import Residual, conv
 
 _HEAD_WIDTH = 16
 _OFF_THE_PAGE = LARGEST_COEFFICIENT + 1
@@ -42,31 +43,15 @@ DIMENSIONS = {
 }
 
 
-def _conv(
-    inputs: int, outputs: int, size: int = 1, stride: int = 1, *, groups: int = 1, relu: bool = True
-) -> nn.Sequential:
-    padding = (size - stride + 1) // 2
-    layers = [
-        nn.Conv2d(inputs, outputs, size, stride, padding, groups=groups, bias=False),
-        nn.BatchNorm2d(outputs),
-    ]
-    return nn.Sequential(*layers, *[nn.ReLU(inplace=True)] * relu)
-
-
-class _Residual(nn.Sequential):
-    def forward(self, input: Tensor) -> Tensor:
-        return input + super().forward(input)  # type: ignore[no-any-return, no-untyped-call]
-
-
 def _bottleneck(width: int, squeeze: int) -> nn.Module:
     inner = width // squeeze
-    return _Residual(_conv(width, inner), _conv(inner, inner, 3), _conv(inner, width, relu=False))
+    return Residual(conv(width, inner), conv(inner, inner, 3), conv(inner, width, relu=False))
 
 
 def _mobile_block(width: int, expansion: int) -> nn.Module:
     inner = width * expansion
-    return _Residual(
-        _conv(width, inner), _conv(inner, inner, 3, groups=inner), _conv(inner, width, relu=False)
+    return Residual(
+        conv(width, inner), conv(inner, inner, 3, groups=inner), conv(inner, width, relu=False)
     )
 
 
@@ -93,10 +78,10 @@ class _FrequencyHead(nn.Module):
         # A function of the step and not a lookup, so that any table is understood.
         self.table = nn.Sequential(nn.Linear(2, 16), nn.ReLU(), nn.Linear(16, narrow))
         self.position = nn.Parameter(torch.randn(side, side, 2) / 2)
-        self.blocks = _conv(side * side * (2 * narrow + 2), size.token_width)
+        self.blocks = conv(side * side * (2 * narrow + 2), size.token_width)
         self.history = nn.Sequential(
-            _conv(HISTORY_CHANNELS, size.token_width, 3),
-            _conv(size.token_width, size.token_width, relu=False),
+            conv(HISTORY_CHANNELS, size.token_width, 3),
+            conv(size.token_width, size.token_width, relu=False),
         )
         self.refine = nn.Sequential(
             *(_mobile_block(size.token_width, size.expansion) for _ in range(3))
@@ -119,7 +104,11 @@ class _FrequencyHead(nn.Module):
         return self.refine(tokens)  # type: ignore[no-any-return]
 
     def _across_blocks(self, planes: Tensor) -> Tensor:
-        """The layers on one-hot values, channels last. Looking up a row of three is far quicker."""
+        """The layers on one-hot values, channels last. A CPU looks up rows of three sooner."""
+        if planes.is_cuda:
+            one_hot = planes[..., None] == torch.arange(_VALUES, device=planes.device)
+            layers = self.across_blocks(one_hot.float().permute(0, 3, 1, 2))
+            return layers.permute(0, 2, 3, 1)  # type: ignore[no-any-return]
         spread, _, reduce = (dict(layer.named_parameters()) for layer in self.across_blocks)
         on_the_page = torch.arange(_VALUES, device=planes.device)[:, None] < _OFF_THE_PAGE
         kernel = spread["weight"].permute(2, 3, 1, 0) * on_the_page
@@ -174,8 +163,8 @@ class _TransformerBlock(nn.Module):
     def __init__(self, width: int, expansion: int) -> None:
         super().__init__()
         self.attention = _LinearAttention(width, width, width)
-        self.feed_forward = _Residual(
-            _conv(width, width * expansion), _conv(width * expansion, width, relu=False)
+        self.feed_forward = Residual(
+            conv(width, width * expansion), conv(width * expansion, width, relu=False)
         )
 
     def forward(self, tokens: Tensor) -> Tensor:
@@ -189,8 +178,8 @@ class _Stage(nn.Module):
         super().__init__()
         width, depth, tokens = size.widths[number], size.depths[number], size.token_width
         self.stride = size.stem_stride * 2**number
-        self.down = _conv(size.widths[number - 1], width, 3, 2)
-        self.aligned = _conv(tokens, width, relu=False)
+        self.down = conv(size.widths[number - 1], width, 3, 2)
+        self.aligned = conv(tokens, width, relu=False)
         self.convolution = nn.Sequential(*(_bottleneck(width, size.squeeze) for _ in range(depth)))
         self.transformer = nn.Sequential(
             *(_TransformerBlock(tokens, size.expansion) for _ in range(depth))
@@ -236,7 +225,7 @@ class _Node(nn.Module):
         super().__init__()
         self.own = nn.Conv2d(own, width, 1) if own != width else nn.Identity()
         self.below = nn.Conv2d(below, width, 1)
-        self.mix = _conv(width, width, 3)
+        self.mix = conv(width, width, 3)
 
     def forward(self, own: Tensor, below: Tensor) -> Tensor:
         return self.mix(self.own(own) + _resampled(self.below(below), 2, 1))  # type: ignore[no-any-return]
@@ -252,13 +241,15 @@ class DocForgeNet(nn.Module):
         self.fusion, self.stride = fusion, dimensions.stem_stride
         self.frequencies = _FrequencyHead(dimensions)
         self.stem = nn.Sequential(
-            _conv(4, width // 2, 4, 2), _conv(width // 2, width, 3, self.stride // 2)
+            conv(4, width // 2, 4, 2), conv(width // 2, width, 3, self.stride // 2)
         )
         if fusion is not Fusion.DCT_TRANSFORMER:
             joint = fusion is Fusion.JOINT
-            self.for_convolution = _conv(tokens + joint * width, width)
-            self.for_transformer = _conv(width + joint * tokens, tokens)
-        self.first_convolution = _bottleneck(width, dimensions.squeeze)
+            self.for_convolution = conv(tokens + joint * width, width)
+            self.for_transformer = conv(width + joint * tokens, tokens)
+        self.first_convolution = nn.Sequential(
+            *(_bottleneck(width, dimensions.squeeze) for _ in range(dimensions.depths[0]))
+        )
         self.first_transformer = _TransformerBlock(tokens, dimensions.expansion)
         self.stages = nn.ModuleList(_Stage(dimensions, number) for number in (1, 2, 3))
         self.decoder = _Decoder(dimensions)

@@ -16,7 +16,7 @@ from scanproof.simulation import SHEET_DPI, typefaces
 from scanproof.simulation.fields import pick
 from scanproof.simulation.forgeries import Forger, Forgery, Material
 from scanproof.simulation.saving import straightened
-from scanproof.simulation.sheets import readjusted, sheet_of
+from scanproof.simulation.sheets import office_scan, readjusted, sheet_of
 
 _FAMILIES = ("LiberationSans-*", "LiberationSerif-*", "LiberationMono-*", "DejaVuSans*")
 _HEIGHT_PX, _WIDTH_PX = 1900, 1600  # about a long receipt's area
@@ -36,6 +36,9 @@ class UnseenPages:
         """Not compressed yet. A sheet comes round again as from another device."""
         capture = readjusted(self._sheet(number % self._sheets), rng)
         return straightened(capture, rng) if rng.random() < 0.15 else capture
+
+    def office_scan(self, rng: Generator) -> Picture:
+        return office_scan(self._print(rng), rng)
 
     def forged(
         self, picture: Picture, kinds: Sequence[Forgery], rng: Generator
