@@ -141,8 +141,8 @@ def with_a_code(pdf, text):
 
 
 def with_an_e_invoice(pdf, number="2041", total="223.80", iban=IBAN):
-    xml = f"""<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"><ID>{number}</ID>
-    <PayeeFinancialAccount><ID>{iban}</ID></PayeeFinancialAccount>
+    xml = f"""<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2">
+    <ID>{number}</ID><PayeeFinancialAccount><ID>{iban}</ID></PayeeFinancialAccount>
     <LegalMonetaryTotal><PayableAmount>{total}</PayableAmount></LegalMonetaryTotal></Invoice>"""
     document = pikepdf.open(io.BytesIO(pdf))
     document.attachments["invoice.xml"] = xml.encode()
@@ -176,17 +176,9 @@ def test_an_e_invoice_for_another_number_is_never_passed(checker):
 
 
 def test_any_jumble_of_figures_and_labels_gets_a_verdict(checker):
-    cells = re.findall(r"[^|]+", "|".join((HEAD, *ITEMS, *TOTALS))) + [
-        *("", "", "0", "0.00", "(1,00", "-100%", "1.2.3", "9" * 30, "1 000 DR", "€", "Net pay"),
-        *(
-            "Opening balance",
-            "Closing balance",
-            "Carried forward",
-            "Gross pay",
-            "00/00/2020",
-            "5 H",
-        ),
-    ]
+    odd = "||0|0.00|(1,00|-100%|1.2.3|1 000 DR|€|00/00/2020|5 H|" + "9" * 30
+    labels = "Net pay|Gross pay|Opening balance|Closing balance|Carried forward"
+    cells = "|".join((HEAD, *ITEMS, *TOTALS, odd, labels)).split("|")
     chance = random.Random(0)
     for _ in range(25):
         lines = ("|".join(chance.choices(cells, k=4)) for _ in range(chance.randint(1, 36)))

@@ -47,8 +47,8 @@ NOT_CHECKED = (
     "certificates are not checked. A report that finds nothing does not prove a document authentic."
 )
 NOT_INSPECTED = (
-    "An edit that was printed and scanned again leaves no trace, and nor does a document that was "
-    "made up whole. Whether the content is true is never checked."
+    "An edit that was printed and scanned again seldom shows, and nor does a document that was "
+    "made up whole with sums that are right. Whether the content is true is never checked."
 )
 
 
