@@ -101,6 +101,57 @@ def test_amounts_are_understood_as_each_country_prints_them(checker, amounts, wr
     assert f"but {wrong} is printed" in message
 
 
+@pytest.mark.parametrize(
+    ("lines", "old", "new"),
+    [
+        (
+            (
+                *("|||Beginning balance|900.00", "|||Deposits and additions|500.00"),
+                *("|||Checks paid|-120.00", "|||Fees|-12.00", "|||Ending balance|1,268.00"),
+            ),
+            "1,268",
+            "9,268",
+        ),
+        (
+            (
+                *("Date|Details|Paid out|Paid in|Balance", "1 May|Rent|200.00||45.00 D"),
+                *("2 May|Pay||500.00|455.00", "3 May|Shop|55.00||400.00", "|Fee 0.40 €31.20"),
+                *("4 May|Fuel|30.00||370.00", "5 May|Shop|20.00||350.00", "6 May|Bus|2.00||348.00"),
+            ),
+            "|30.00",
+            "|10.00",
+        ),
+        (
+            (
+                *(
+                    "Earnings|Hours|Rate|This period|Year to date",
+                    "Regular|80|30.00|2,400.00|9,320.00",
+                ),
+                *("Holiday||||480.00", "Gross pay|||2,400.00|9,800.00"),
+            ),
+            "30.00",
+            "50.00",
+        ),
+        (
+            (
+                *(
+                    "Datum|Text|||Betrag",
+                    "|Kontostand am 28.02.2026|||995,65",
+                    "01.03.|Miete|||-121,30",
+                ),
+                *("02.03.|Lohn|||800,00", "|Kontostand am 31.03.2026|||1.674,35"),
+            ),
+            "800,00",
+            "900,00",
+        ),
+    ],
+)
+def test_statements_and_payslips_as_issuers_lay_them_out(checker, lines, old, new):
+    edges = 50, 130, -340, -450, -545
+    assert said(checker.inspect(table(*lines, edges=edges))) == []
+    assert said(checker.inspect(table(*(own.replace(old, new) for own in lines), edges=edges)))
+
+
 def test_a_sum_that_was_carried_over_wrongly(checker):
     pages = (
         HEAD,

@@ -29,7 +29,11 @@ def sums_in(table: Table) -> list[Sum]:
     sums = [own for each in running.values() for own in each]
     others = [column for column in table.columns if not running[column]]
     lines = {column: [*line_totals(table, column)] for column in others}
-    sums += [own for each in lines.values() for own in each]
+    # Terms that give one figure of their row are not meant to give another.
+    used = {frozenset(own.terms) for each in lines.values() for own in each if own.holds}
+    sums += [
+        s for each in lines.values() for s in each if s.holds or frozenset(s.terms) not in used
+    ]
     on_account = [
         own
         for own in balances.opening_to_closing(table)

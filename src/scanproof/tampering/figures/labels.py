@@ -1,6 +1,6 @@
 """What the words beside an amount say that it is, in English, German, French, Spanish and Dutch.
 
-A label counts only if all of it is understood: "Total credit limit" is no total.
+A label is plain only if all of it is understood: "Total credit limit" need not sum anything.
 """
 
 import re
@@ -55,7 +55,7 @@ class Role(Enum):
         r"|auszahlung(sbetrag)?|salaire net|liquido percibir"
     )
     MOVEMENTS = (
-        r"(total )?((money|paid|payments?) out|debits|credits|withdrawals|deposits|money|paid in)"
+        r"(total )?((money|paid|payments?) out|debits|credits|withdrawals|deposits|money|paid)"
         r"( and \w+( \w+)?)?|total (operations|mouvements)|summe (belastungen|gutschriften)"
     )
     SUBTOTAL = (
@@ -64,7 +64,7 @@ class Role(Enum):
         rf"|{_TOTAL} (excl\w*|ex|exkl|before|ohne) {_TAX}"
     )
     TOTAL = (
-        rf"((grand|invoice|order) )?{_TOTAL}( (amount|price|brutto|ttc|factura|general))?"
+        rf"((grand|invoice|order) )?{_TOTAL}( (amount|price|credit|brutto|ttc|factura|general))?"
         rf"( (incl\w*|inc|inkl) {_TAX})?|(rechnungs|end|brutto)(betrag|summe|total)( brutto)?"
         r"|brutto|montant ttc|invoice amount"
     )
@@ -72,10 +72,13 @@ class Role(Enum):
         r"((total|amount|balance) )+(due|payable|to pay)|please pay|zahlbetrag"
         r"|zu zahlen(der betrag)?|(net|total|reste) (payer|pagar)|te betalen"
     )
+    SECTION = rf"{_TOTAL} .+|.+ {_TOTAL}"  # or of something that is not in its column
+    DATED = r"(balance|kontostand|saldo|solde) (on|at|as|am|vom|per|au|al) .*"
 
 
-TOTALS = frozenset(Role) - {Role.OPENING, Role.TAX}
-BALANCES = frozenset({Role.OPENING, Role.CLOSING, Role.CARRIED})
+TOTALS = frozenset(Role) - {Role.OPENING, Role.DATED, Role.TAX}
+BALANCES = frozenset({Role.OPENING, Role.CLOSING, Role.CARRIED, Role.DATED})
+BALANCE = re.compile(r"(running |account )?(balance|saldo|solde|kontostand)( \w{3})?")
 # What may part a total from the lines above it, wherever on the page it is printed.
 ADJUSTMENT = re.compile(
     rf"\b{_TAX}\b|discount|saving|coupon|voucher|shipping|deliver|freight|postage|handling|fee"
@@ -90,7 +93,7 @@ PRICE = re.compile(
 AMOUNTS = re.compile(
     r"amount|total|net|gross|price|cost|value|earnings|deductions|current|ytd|to date|period"
     r"|debit|credit|paid|money|withdraw|deposit|betrag|gesamt|summe|preis|brutto|montant|importe"
-    r"|bedrag|totaal"
+    r"|bedrag|totaal|charges"
 )
 
 
@@ -104,4 +107,6 @@ def plain(label: str) -> str:
 @lru_cache(4096)
 def role_of(label: str) -> Role | None:
     words = " ".join(_FILLER.sub(" ", plain(label)).replace("(", " ").replace(")", " ").split())
+    if re.fullmatch(Role.DATED.value, plain(label) + " ") and any(map(str.isdigit, label)):
+        return Role.DATED
     return next((role for role in Role if re.fullmatch(role.value, words)), None)

@@ -67,7 +67,9 @@ def line_totals(table: Table, column: Column) -> Iterator[Sum]:
         return [formula.sum([row[own] for own in chosen], result) for result, row in whole[:most]]
 
     tried = [(own, chosen) for own in _FORMULAS for chosen in combinations(columns, own.terms)]
-    tried.sort(key=lambda own: not _is_plain(*own))
+    tried = [own for own in tried if _is_plain(*own) and _support(sums(*own))] or sorted(
+        tried, key=lambda own: not _is_plain(*own)
+    )
     if not tried:
         return
     formula, chosen = max(tried, key=lambda own: _support(sums(*own, most=_SAMPLE)))
@@ -87,7 +89,7 @@ def _is_plain(formula: _Formula, columns: Sequence[Column]) -> bool:
     return any(
         QUANTITY.fullmatch(plain(count.head))
         and PRICE.fullmatch(plain(price.head))
-        and all(own.is_money for own in price.numbers)
+        and price.numbers[0].is_money
         for count, price in (columns, columns[::-1])
     )
 

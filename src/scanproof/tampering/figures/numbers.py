@@ -24,7 +24,7 @@ _NUMBER = re.compile(
         | \d{{1,12}}(?:[.,]\d{{1,4}})?
     )
     (?P<whole>[.,][{_MINUS}]{{1,2}})? (?P<rate>\ ?%)? (?P<after>\ ?{CURRENCY})? (?P<close>\ ?\))?
-    (?P<side>[{_MINUS}+] | \ ?(?:CR|Cr|DR|Dr|OD|[-+](?=\t)) | \s?(?:CR|DR|OD|S|H)(?=\t))?
+    (?P<side>[{_MINUS}+] | \ ?(?:CR|Cr|DR|Dr|OD|[-+](?=\t)) | \s?(?:CR|DR|OD|[SHDC])(?=\t))?
     (?=[*,.;:]?\s | (?<=[.,]\d\d)[A-Z]\t)""",
     re.VERBOSE,
 )
@@ -70,7 +70,9 @@ class Number:
         """Another value, with the marks that this one has."""
         places = 2 if value % 1 or self.unit < 1 else 0
         has_a_comma = re.search(r"\d(,\d\d?|\.\d{3})(?![\d.,])", self.text)
-        return f"{value:,.{places}f}".translate(str.maketrans(",.", ".," if has_a_comma else ",."))
+        group, point = ".," if has_a_comma else ",."
+        group = own[1] if (own := re.search(r"\d([ '’])\d", self.text)) else group
+        return f"{value:,.{places}f}".translate(str.maketrans(",.", group + point))
 
 
 def numbers_in(rows: Sequence[Row]) -> dict[Row, list[Number]]:
@@ -79,8 +81,8 @@ def numbers_in(rows: Sequence[Row]) -> dict[Row, list[Number]]:
     marks = Counter(_HAS_CENTS.findall(text))
     point = "," if marks[","] > marks["."] else "."
     debits = {"DR", "OD", *_MINUS}
-    if re.search(r"\d\s?H\t", text):  # Soll and Haben; a lone S is a tax code
-        debits.add("S")
+    if re.search(r"(?i)balance|saldo|kontostand", text):  # on a receipt they are tax codes
+        debits |= {"S", "D"}
     if not re.search(r"\d\s?(DR|Dr|OD)\s", text):
         debits.add("CR")  # on a card's statement, only credits are marked
     return {row: list(_numbers(row, point, debits)) for row in rows}

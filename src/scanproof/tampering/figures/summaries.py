@@ -1,5 +1,6 @@
 """Amounts that are tied to each other by their labels alone, wherever on a page they stand."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 
@@ -51,14 +52,15 @@ def net_and_gross(table: Table, reckoned: Collection[Number]) -> Iterator[Sum]:
 
 def restatements(table: Table, sums: Sequence[Sum]) -> Iterator[Sum]:
     """A summary repeats what the tables work out."""
-    values = {abs(number.value) for own in sums for number in own.numbers}
+    involved = {number for own in sums for number in own.numbers}
+    printed = Counter(abs(number.value) for row in table.printed.values() for number in row)
     latest = {table.role(number): number for own in sums if own.holds for number in own.numbers}
     for number in table.labels:
         role = table.role(number)
         model = latest.get(role) or (latest.get(Role.TOTAL) if role is Role.DUE else None)
-        is_open = role in _RESTATED and number.is_money and abs(number.value) not in values
-        if is_open and model and model.unit == number.unit:
-            shown = f"“{table.labels[model]}” on page {model.row.page + 1}"
+        is_open = role in _RESTATED and number not in involved and printed[abs(number.value)] == 1
+        if is_open and number.is_money and model and model.unit == number.unit:
+            shown = f"“{table.labels[model]}”, as worked out on page {model.row.page + 1},"
             wrong = Sum(number, [model], shown, model.value, rounding(number))
             yield from [] if is_explained(table, wrong) else [wrong]
 

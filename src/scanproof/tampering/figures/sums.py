@@ -47,7 +47,7 @@ def added(result: Number, terms: Sequence[Term], *, is_rounded: bool = True) -> 
         parts[3:-2] = [f"… ({len(parts) - 5} more)"]
     slack = rounding(result, len(terms)) if is_rounded else Decimal(0)
     expected = sum((sign * number.value for sign, number in terms), Decimal(0))
-    shown = " ".join(parts).removeprefix("+ ")
+    shown = " ".join(parts).removeprefix("+ ") if len(terms) > 1 else "The amount before it"
     return Sum(result, [number for _, number in terms], shown, expected, slack)
 
 

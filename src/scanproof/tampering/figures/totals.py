@@ -15,20 +15,33 @@ from scanproof.tampering.figures.table import Column, Table
 
 _MOST_ADJUSTMENTS = 6
 _MOST_LINES = 2000  # that are summed
-_ROWS_BELOW = 3  # within which a total that is set elsewhere still belongs to a table
+_ROWS_APART = 3  # within which a heading or a total still belongs to a table
 # What each is reckoned from, if that stands above it.
 _FOLLOWS = {
-    Role.TOTAL: (Role.SUBTOTAL,),
+    Role.TOTAL: (Role.SUBTOTAL, Role.SECTION),
     Role.DUE: (Role.SUBTOTAL, Role.TOTAL),
     Role.NET_PAY: (Role.GROSS_PAY,),
 }
-_TAKEN_OFF = ("discount", "less", "paid", "deposit", "rabatt", "skonto", "remise", "abz", "anzahl")
+_TAKEN_OFF = (
+    "discount",
+    "less",
+    "paid",
+    "deposit",
+    "rabatt",
+    "skonto",
+    "remise",
+    "abz",
+    "anzahl",
+    "acompte",
+    "payment",
+    "advance",
+)
 
 
 def column_totals(table: Table, column: Column, *, has_line_totals: bool) -> Iterator[Sum]:
     amounts = [*filter(table.is_amount, column.numbers)]
     if has_line_totals and not any(table.role(own) in TOTALS for own in amounts):
-        below = table.rows[amounts[-1].row.number + 1 :][:_ROWS_BELOW]
+        below = table.rows[amounts[-1].row.number + 1 :][:_ROWS_APART]
         others = (
             own
             for row in below
@@ -43,16 +56,25 @@ def column_totals(table: Table, column: Column, *, has_line_totals: bool) -> Ite
         if at and role in TOTALS - {Role.CLOSING}:
             above = amounts[max(at - _MOST_LINES, 0) : at]
             ways = (*_of_a_run(table, total, above), *_adjusted(table, total, above))
-            begins_a_list = last is Role.CARRIED or last not in TOTALS
-            is_plain = last in _FOLLOWS.get(role, ()) or (
-                is_headed and begins_a_list and role is not Role.NET_PAY
-            )
             if ways:
                 yield ways[0]
-            elif is_plain:
+            elif last in _FOLLOWS.get(role, ()) or (
+                is_headed and _ends_a_list(table, total, amounts[start])
+            ):
                 wrong = added(total, _as_labelled(table, amounts[start:at], role))
                 yield from [] if is_explained(table, wrong) else [wrong]
+            if role is Role.SECTION and not ways:
+                continue
         start = at if role in TOTALS | BALANCES else start
+
+
+def _ends_a_list(table: Table, total: Number, first: Number) -> bool:
+    role, opening = table.role(total), table.role(first)
+    if role in (Role.SECTION, Role.MOVEMENTS):  # it repeats the list's heading
+        heading = table.rows[max(first.row.number - _ROWS_APART, 0) : first.row.number]
+        name = plain(table.labels[total]).removeprefix("total ").removesuffix(" total")
+        return opening is None and any(name in plain(row.text) for row in heading)
+    return role is not Role.NET_PAY and (opening is Role.CARRIED or opening not in TOTALS)
 
 
 def is_explained(table: Table, wrong: Sum) -> bool:
