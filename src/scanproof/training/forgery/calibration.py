@@ -1,4 +1,4 @@
-"""Fitting the weights by which `inspect` joins its detectors, on pages that no network has seen."""
+"""Fitting the weights by which `inspect` joins its detectors, on pages kept out of training."""
 
 import json
 from collections.abc import Collection, Sequence
