@@ -20,6 +20,7 @@ from scanproof.simulation import captures
 from scanproof.tampering import heat
 from scanproof.tampering.outcomes import Engine, Revisions
 from scanproof.tampering.page import inspect_page
+from scanproof.tampering.places import survey
 from scanproof.tampering.traces import Traces
 
 PAGES = 15
@@ -56,6 +57,11 @@ def whole_processes(pdf):
         print(f"{PAGES} pages, {name}: {seconds(finished, *command, rounds=3):.1f} s", flush=True)
 
 
+def pixel_checks(page):
+    picture = stored.of_image_file(page)
+    survey(Traces.of(picture.picture, picture.quantised))
+
+
 def main(folder):
     cv2.setNumThreads(1)
     (scan,) = scans(1)
@@ -67,11 +73,10 @@ def main(folder):
     whole_processes(folder / "scan.pdf")
     for file in (path, folder / "receipt.jpg"):
         page = Page(Source(file.name, file), 0)
-        picture = stored.of_image_file(page)
         every = seconds(inspect_page, page, Revisions(), Engine(), None, False)
-        alone = seconds(heat.screened_logits, Traces.of(picture.picture, picture.quantised))
+        alone = seconds(pixel_checks, page)
         ocr = seconds(ocr_route.read, file.read_bytes())
-        print(f"{file.name}: {every:.2f} s, the networks {alone:.2f} s, Tesseract {ocr:.2f} s")
+        print(f"{file.name}: {every:.2f} s, pixel checks {alone:.2f} s, Tesseract {ocr:.2f} s")
 
     from scanproof.training.forgery import recipe
     from scanproof.training.forgery.network import DocForgeNet
