@@ -59,7 +59,7 @@ def review(server):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.perf_counter()
         page.goto(f"{server.url}/checks/{check['id']}")
-        page.wait_for_selector(".viewport img")
+        page.wait_for_selector(".viewport img:visible")
         opened = time.perf_counter()
         page.keyboard.press("k")
         page.wait_for_selector(".finding.current img")

@@ -115,7 +115,7 @@ def test_what_could_not_be_checked_is_inconclusive(checker):
     for picture in (Image.fromarray(receipt() > 128), receipt()[200:260, :400]):
         result = checker.inspect(picture)
         assert (result.verdict, result.findings[0].kind) == ("inconclusive", "unchecked")
-        assert result.pages[0].checked == ()
+        assert {"edited-pixels", "copy-move"}.isdisjoint(result.pages[0].checked)
     blank = checker.inspect(np.full((900, 700), 250, np.uint8))
     assert (blank.verdict, blank.pages[0].verdict) == ("inconclusive", "blank")
 

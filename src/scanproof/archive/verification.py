@@ -39,7 +39,7 @@ class _Trial:
     def is_related(self) -> bool:
         return any(page.mesh is not None for page in self.result.pages)
 
-    def distance(self, rival: "_Trial") -> tuple[float, ...]:
+    def distance(self, rival: _Trial) -> tuple[float, ...]:
         """What differs from both originals, such as a pen stroke, says nothing about either."""
         rivals = {
             page.number: page.findings for page in rival.result.pages if page.mesh is not None

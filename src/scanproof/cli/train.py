@@ -134,6 +134,26 @@ app.command("altered-text", help="The same as `forgery`, which trains the classi
 
 
 @app.command()
+def glyphs(
+    folder: Folder = _FOLDER,
+    scans: Scans = None,
+    documents: Annotated[
+        list[Path] | None, typer.Option(exists=True, help="A PDF to take screenshots of. Repeatable.")
+    ] = None,
+    pages: Annotated[int | None, typer.Option(min=1, help="To retype characters on.")] = None,
+    steps: Steps = None,
+    seed: int = 0,
+) -> None:
+    """The network of `inspect` that finds a retyped character."""
+    _start(folder)
+    from scanproof.training.glyphs import recipe
+    from scanproof.training.glyphs.examples import sources_of
+
+    files = recipe.examples(sources_of(scans or [], documents or []), folder, pages or recipe.PAGES, seed)
+    print(recipe.train(files, folder, steps or recipe.STEPS, seed))
+
+
+@app.command()
 def calibration(
     documents: Annotated[
         list[Path], typer.Argument(exists=True, help="Born-digital PDFs that were not trained on.")

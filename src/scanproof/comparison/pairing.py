@@ -23,7 +23,7 @@ _FEW_CHANGES = 3  # a page
 _CLOSE_AGREEMENT = 0.6
 _RIVAL_VOTES = 0.75  # of the leader's: pages from one template
 _MOST_COUNTERPARTS = 60  # pairs of pages that are tried
-_SCANS_A_VOTE = 200
+_SCANS_A_VOTE = 25  # among hundreds of like pages, each takes most of a second
 
 
 @dataclass

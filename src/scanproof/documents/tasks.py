@@ -54,7 +54,7 @@ def cut_up(document: Document, indices: list[int], scratch: Path) -> Document | 
     return sheets.cut_up(document, indices, scratch)
 
 
-def validations(source: Source, trusted: Sequence[Path]) -> "list[Validation]":
+def validations(source: Source, trusted: Sequence[Path]) -> list[Validation]:
     with warnings.catch_warnings(action="ignore"):  # pyHanko's, on algorithms that old files use
         from scanproof.documents import digital_signatures
 

@@ -66,7 +66,7 @@ def write_report(path: Path, checked: Sequence[Checked], workers: Workers) -> No
 
 
 def write_documents(
-    path: Path, subjects: "Sequence[Subject]", workers: Workers, review: Review = UNREVIEWED
+    path: Path, subjects: Sequence[Subject], workers: Workers, review: Review = UNREVIEWED
 ) -> None:
     with replacing_report(path, workers) as temporary:
         if path.suffix.lower() == ".docx":

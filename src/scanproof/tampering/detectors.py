@@ -2,6 +2,7 @@
 
 from scanproof.tampering.credentials import Credentials
 from scanproof.tampering.figures.detector import Figures
+from scanproof.tampering.glyphs.detector import Glyphs
 from scanproof.tampering.issuers import Issuers
 from scanproof.tampering.pictures import Pixels
 from scanproof.tampering.protocol import Detector
@@ -16,6 +17,7 @@ DETECTORS: tuple[Detector, ...] = (
     HiddenText(),
     ForeignFonts(),
     EarlierRevisions(),
+    Glyphs(),
     Credentials(),
     Figures(),
     Issuers(),

@@ -54,7 +54,7 @@ class Examination:
     weights: set[str] = field(default_factory=set)  # the names of those that ran
     kept: dict[int, object] = field(default_factory=dict)  # by detector, for the whole document
 
-    def add(self, other: "Examination") -> None:
+    def add(self, other: Examination) -> None:
         self.clues = merged([*self.clues, *other.clues])
         self.applied += other.applied
         self.not_applied = other.not_applied | self.not_applied

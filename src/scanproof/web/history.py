@@ -74,7 +74,7 @@ class History:
     def get(self, id_: str) -> Check | None:
         try:
             return Check.model_validate(self.read(id_, "check"))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
 
     def put(self, check: Check) -> None:

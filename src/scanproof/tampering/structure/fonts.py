@@ -44,7 +44,7 @@ class _Font:
     def style(self) -> set[str]:
         return {trait.lower() for trait in _SET_APART.findall(self.name)}
 
-    def is_related_to(self, other: "_Font") -> bool:
+    def is_related_to(self, other: _Font) -> bool:
         """Small capitals, old-style figures and the like come as further fonts of a family."""
         shared = SequenceMatcher(None, self.name.split("-")[0], other.name.split("-")[0])
         return shared.ratio() == 1 or shared.find_longest_match().size >= 8

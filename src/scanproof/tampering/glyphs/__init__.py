@@ -1,0 +1,1 @@
+"""A character that is unlike the same one elsewhere on its page."""

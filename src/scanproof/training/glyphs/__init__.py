@@ -1,0 +1,1 @@
+"""Training the glyph network of `inspect`."""

@@ -1,0 +1,161 @@
+"""Windows on retyped characters, and on the least usual genuine ones of the same pages."""
+
+import string
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pypdfium2 as pdfium
+from numpy.random import Generator
+from PIL import Image
+
+from scanproof.layout.ink import resized
+from scanproof.pixels import Array, Grey, Rect
+from scanproof.recognition.quick_reader import read_quickly
+from scanproof.recognition.words import SURE, strip_of
+from scanproof.simulation import typefaces
+from scanproof.simulation.fields import pick
+from scanproof.simulation.overtyping import overtype
+from scanproof.simulation.printer import Printer
+from scanproof.simulation.sensor import Sensor
+from scanproof.simulation.stationery import random_stationery
+from scanproof.tampering.glyphs.windows import COLUMNS, FEWEST_GLYPHS, ROWS, Windows
+from scanproof.tampering.lettering import lettering_of
+from scanproof.training.indexes import training_rows
+
+_EDITS, _WORDS_READ = 14, 40  # on a page
+_GENUINE_KEPT = 60
+_FONTS_AT_HAND = 12
+_EXACT = 0.035  # the squared difference over the energy
+_PRINTED_PIXELS = 2_500_000  # a band of the page is enough to print again, and quicker
+_ALPHABETS = string.digits, "acemnorsuvxz", "bdhk", "ABCDEFGHKLMNOPRSTUVXYZ"
+
+
+@dataclass(frozen=True)
+class Sources:
+    scans: Sequence[Path]
+    documents: Sequence[Path]  # PDFs, to take screenshots of
+
+
+def sources_of(indexes: Sequence[Path], documents: Sequence[Path]) -> Sources:
+    """A fifth of the scans, chosen by name, is kept back to set the bar for a finding on."""
+    paths = (own.parent / row["file"] for own in indexes for row in training_rows(own, ("file",)))
+    return Sources([path for path in paths if zlib.crc32(path.name.encode()) % 5], documents)
+
+
+def lot(sources: Sources, seed: int, number: int) -> tuple[Array, Array]:
+    """The windows of one page, and which of them are on a retyped character."""
+    rng = np.random.default_rng([seed, number])
+    page, is_printed = _page(sources, rng)
+    edits = [*retyped(page, rng, _EDITS, like_fonts(), 0.75)]
+    page = (printed_again if is_printed else _saved)(page, rng)
+    lettering = lettering_of(page)
+    if len(lettering.boxes) < FEWEST_GLYPHS:
+        return np.zeros((0, 3, ROWS, COLUMNS), np.uint8), np.zeros(0, bool)
+    windows = Windows(lettering)
+    centres = (lettering.boxes[:, :2] + lettering.boxes[:, 2:]) / 2
+    places = cv2.perspectiveTransform(centres[None], lettering.to_page)[0][:, None]
+    boxes = np.reshape(edits, (-1, 4))
+    offsets = abs(places - (boxes[:, :2] + boxes[:, 2:]) / 2) / (boxes[:, 2:] - boxes[:, :2])
+    apart = offsets.max(2).min(1, initial=np.inf)
+    unusual = windows.least_usual()
+    genuine = rng.permutation(unusual[apart[unusual] > 0.8])[:_GENUINE_KEPT]
+    chosen = np.concatenate([unusual[apart[unusual] < 0.35], genuine])
+    return without_exact_twins(windows.around(chosen), apart[chosen] < 0.35)
+
+
+def without_exact_twins(windows: Array, is_retyped: Array) -> tuple[Array, Array]:
+    """Such a glyph was typed in the page's own font, or twice, and would teach false alarms."""
+    seen, twin = (
+        windows[:, :2, 6:, COLUMNS // 2 - 7 : COLUMNS // 2 + 7].astype(float).swapaxes(0, 1)
+    )
+    is_exact = np.square(seen - twin).sum((1, 2)) < _EXACT * np.square(seen).sum((1, 2))
+    return windows[~(is_exact & is_retyped)], is_retyped[~(is_exact & is_retyped)]
+
+
+@cache
+def like_fonts() -> list[Path]:
+    """The upright styles of every Latin family, but for those that the benchmark types in."""
+    families = {own for own in typefaces.LATIN.families if not own.startswith("Liberation")}
+    styles = (style for family in sorted(families) for style in typefaces.styles(family)[:8])
+    return [style for style in styles if not typefaces.traits(style)[0]]
+
+
+def retyped(
+    page: Grey,
+    rng: Generator,
+    count: int,
+    fonts: Sequence[Path],
+    digits: float,
+    careful: float = 0.5,
+) -> Iterator[tuple[float, ...]]:
+    """Changes `page`, and gives the places in fractions. The last two are shares."""
+    characters = [*_characters(page, rng)]
+    weights = np.array([digits if old.isdigit() else (1 - digits) / 5 for old, _ in characters])
+    order = np.argsort(-np.log(weights + 1e-30) - rng.gumbel(size=len(weights)))
+    done: list[Rect] = []
+    for old, box in (characters[at] for at in order if weights[at]):
+        if len(done) < count and not any(box.grown(2 * box.height, 0).overlaps(o) for o in done):
+            new = pick(rng, next(own for own in _ALPHABETS if old in own).replace(old, ""))
+            at_hand = [fonts[at] for at in rng.permutation(len(fonts))[:_FONTS_AT_HAND]]
+            overtype(page, box, old, new, at_hand, rng, is_careful=rng.random() < careful)
+            done.append(box)
+            yield Rect.of(page).fractions(box)
+
+
+def printed_again(page: Grey, rng: Generator) -> Grey:
+    return Sensor.scanner(rng).capture(Printer.random(rng).print(page, rng), rng)
+
+
+def _characters(page: Grey, rng: Generator) -> Iterator[tuple[str, Rect]]:
+    """Those that were read surely, in a sample of the words that favours figures."""
+    lettering = lettering_of(page)
+    words = sorted(
+        zip(lettering.words, lettering.spans, strict=True),
+        key=lambda own: rng.random() - 0.9 * all(glyph.top > 1.2 for glyph in own[0]),
+    )
+    for word, span in words[:_WORDS_READ]:
+        reading = read_quickly(strip_of(lettering.picture, lettering.box_of(span))[1]).reading
+        letters = [own for own in reading.letters if own.text.isalnum()]
+        for at, own in enumerate(letters if len(letters) == len(word) else [], span.start):
+            box = Rect.of(page).part(lettering.fractions(lettering.box_of(slice(at, at + 1))))
+            kinds = _ALPHABETS if len(word) > 2 else _ALPHABETS[:1]  # a lone letter may be a logo
+            if own.chance > SURE and any(own.text in kind for kind in kinds) and box.area > 12:
+                yield own.text, box
+
+
+def _page(sources: Sources, rng: Generator) -> tuple[Grey, bool]:
+    """And whether to print it after the edit."""
+    kind = rng.random()
+    if sources.scans and kind < 0.48:
+        page = np.array(Image.open(pick(rng, sources.scans)).convert("L"))
+        return (_band(page, rng), True) if rng.random() < 0.15 else (page, False)
+    if sources.documents and kind < 0.75:
+        document = pdfium.PdfDocument(pick(rng, sources.documents))
+        dpi = 300 if (is_printed := rng.random() < 0.25) else rng.uniform(85, 200)
+        # PDFium sets each glyph on a whole pixel, and most viewers do not.
+        finer = 1 if is_printed else pick(rng, [1, 3, 4])
+        drawn = document[int(rng.integers(len(document)))].render(finer * dpi / 72, grayscale=True)
+        page = cv2.resize(drawn.to_numpy(), None, None, 1 / finer, 1 / finer, cv2.INTER_AREA)
+        return _band(page, rng), is_printed
+    page = random_stationery(rng).page.copy()
+    if kind < 0.9:
+        return resized(page, rng.uniform(0.28, 0.7)), False
+    return (page, True) if kind < 0.95 else (printed_again(page, rng).copy(), False)
+
+
+def _band(page: Grey, rng: Generator) -> Grey:
+    rows = _PRINTED_PIXELS // page.shape[1]
+    top = int(rng.uniform(0.1, 0.6) * max(len(page) - rows, 0))
+    return page[top : top + rows].copy()
+
+
+def _saved(page: Grey, rng: Generator) -> Grey:
+    if len(np.unique(page[::7, ::7])) <= 2 or rng.random() < 0.5:
+        return page
+    _, data = cv2.imencode(".jpg", page, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 96))])
+    return np.asarray(cv2.imdecode(data, cv2.IMREAD_GRAYSCALE))
