@@ -31,7 +31,7 @@ def known_part(new, old):
     if isinstance(old, dict) and isinstance(new, dict):
         return {key: known_part(new[key], old[key]) for key in old if key in new}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return list(map(known_part, new, old))
+        return list(map(known_part, new, old, strict=False))
     return new
 
 

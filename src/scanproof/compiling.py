@@ -1,14 +1,12 @@
 """Compiling loops with Numba."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def compiled(**options: Any) -> Callable[[F], F]:
+def compiled[F: Callable[..., Any]](**options: Any) -> Callable[[F], F]:
     """As `numba.njit`. The machine code is kept between runs if there is a place for it."""
 
     def decorate(function: F) -> F:

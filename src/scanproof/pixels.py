@@ -6,7 +6,7 @@ whole numbers. A box includes its left and top edge and excludes its right and b
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from scanproof.boxes import Fractions, clipped
 
 # OpenCV's stubs return a union of every dtype, so the names carry the dtype instead of the checker.
-Array: TypeAlias = NDArray[Any]
-Grey: TypeAlias = Array  # uint8; 255 is paper
-Picture: TypeAlias = Array  # uint8; grey, or RGB with a third axis
-Ink: TypeAlias = Array  # uint8; 0 is paper
-Mask: TypeAlias = Array  # bool or uint8; non-zero is inside
-Points: TypeAlias = Array  # float; one (x, y) a row
+type Array = NDArray[Any]
+type Grey = Array  # uint8; 255 is paper
+type Picture = Array  # uint8; grey, or RGB with a third axis
+type Ink = Array  # uint8; 0 is paper
+type Mask = Array  # bool or uint8; non-zero is inside
+type Points = Array  # float; one (x, y) a row
 
 # Pages are analysed with text of the size it has on paper at this resolution.
 WORKING_DPI = 200
@@ -35,15 +35,15 @@ class Rect(NamedTuple):
     bottom: int
 
     @classmethod
-    def sized(cls, x: float, y: float, width: float, height: float) -> "Rect":
+    def sized(cls, x: float, y: float, width: float, height: float) -> Rect:
         return cls(int(x), int(y), int(x + width), int(y + height))
 
     @classmethod
-    def of(cls, image: Array) -> "Rect":
+    def of(cls, image: Array) -> Rect:
         return cls(0, 0, image.shape[1], image.shape[0])
 
     @classmethod
-    def around(cls, rects: Iterable["Rect"]) -> "Rect":
+    def around(cls, rects: Iterable[Rect]) -> Rect:
         lefts, tops, rights, bottoms = zip(*rects, strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
@@ -77,23 +77,23 @@ class Rect(NamedTuple):
             slice(max(self.left, 0), max(self.right, 0)),
         )
 
-    def grown(self, x: int, y: int | None = None) -> "Rect":
+    def grown(self, x: int, y: int | None = None) -> Rect:
         y = x if y is None else y
         return Rect(self.left - x, self.top - y, self.right + x, self.bottom + y)
 
-    def shifted(self, x: int, y: int) -> "Rect":
+    def shifted(self, x: int, y: int) -> Rect:
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
-    def snapped(self, step: int) -> "Rect":
+    def snapped(self, step: int) -> Rect:
         """Grown until its edges are multiples of `step`."""
         left, top = (edge // step * step for edge in self[:2])
         right, bottom = (-(-edge // step) * step for edge in self[2:])
         return Rect(left, top, right, bottom)
 
-    def scaled(self, factor: float) -> "Rect":
+    def scaled(self, factor: float) -> Rect:
         return Rect(*(round(edge * factor) for edge in self))
 
-    def part(self, fractions: Fractions) -> "Rect":
+    def part(self, fractions: Fractions) -> Rect:
         """The box that has those fractions of this one as its edges."""
         left, top, right, bottom = fractions
         return Rect(
@@ -111,7 +111,7 @@ class Rect(NamedTuple):
             ((left - x) / width, (top - y) / height, (right - x) / width, (bottom - y) / height)
         )
 
-    def within(self, other: "Rect") -> "Rect":
+    def within(self, other: Rect) -> Rect:
         """The part inside `other`; its area is 0 if there is none."""
         return Rect(
             max(self.left, other.left),
@@ -120,7 +120,7 @@ class Rect(NamedTuple):
             min(self.bottom, other.bottom),
         )
 
-    def overlaps(self, other: "Rect") -> bool:
+    def overlaps(self, other: Rect) -> bool:
         return (
             self.top < other.bottom
             and other.top < self.bottom

@@ -14,15 +14,13 @@ from multiprocessing.context import SpawnContext, SpawnProcess
 from pathlib import Path
 from threading import Lock
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 import pebble
 import psutil
 
 from scanproof import termination
-
-T = TypeVar("T")
 
 pebble.CONSTS.sleep_unit = 0.01  # its default adds up to 0.2 s to every run
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
@@ -47,7 +45,7 @@ class Processes:
         folder.mkdir(0o700, exist_ok=True)  # the system sweeps it away if a server is idle for days
         return folder
 
-    def schedule(
+    def schedule[T](
         self, function: Callable[..., T], args: Any, kwargs: Any, seconds: float
     ) -> Future[T]:
         with self._lock:

@@ -10,7 +10,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, Self
 
 import pebble
 
@@ -18,9 +18,6 @@ from scanproof import limits
 from scanproof.errors import ScanproofError, WorkerError
 from scanproof.processes import Processes
 
-P = ParamSpec("P")
-T = TypeVar("T")
-R = TypeVar("R")
 Progress = Callable[[str, int, int], None]
 """Called from other threads with a document's name, its pages done, and all its pages."""
 
@@ -41,7 +38,9 @@ class Workers:
         self._is_cancelled = False
         self._processes = Processes(self.jobs, temporary_parent)
 
-    def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+    def submit[**P, T](
+        self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
         """The future raises `WorkerError` if the task crashes, fails unexpectedly or times out."""
         if self._is_cancelled:
             raise CancelledError
@@ -91,7 +90,7 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _schedule(self, function: Callable[..., T], args: Any, kwargs: Any) -> Future[T]:
+    def _schedule[T](self, function: Callable[..., T], args: Any, kwargs: Any) -> Future[T]:
         return self._processes.schedule(function, args, kwargs, self._seconds)
 
     def _explained(self, error: BaseException) -> BaseException:
@@ -108,7 +107,7 @@ class Workers:
         return failure
 
 
-def stays_local(task: Callable[P, T]) -> Callable[P, T]:
+def stays_local[**P, T](task: Callable[P, T]) -> Callable[P, T]:
     """Marks a task that a cluster must leave to this machine."""
     vars(task)["stays_local"] = True
     return task
@@ -129,7 +128,7 @@ def summed(show: Callable[[int, int], None]) -> Progress:
     return advance
 
 
-def in_turn(
+def in_turn[T, R](
     function: Callable[[T], R], items: Iterable[T], at_once: int
 ) -> Iterator[tuple[T, Future[R]]]:
     """Each item with its running call, in order. Only a few are started ahead."""

@@ -20,7 +20,7 @@ class Pages:
     traits: Array  # [page, trait]
     blocks: Sequence[Array]  # for each page, [block, pattern]
 
-    def __getitem__(self, chosen: Array) -> "Pages":
+    def __getitem__(self, chosen: Array) -> Pages:
         return Pages(self.traits[chosen], [self.blocks[n] for n in np.flatnonzero(chosen).tolist()])
 
 

@@ -9,13 +9,13 @@ if TYPE_CHECKING:
     from scanproof.age.specimens import Specimen
 
 
-def specimen(page: Page, model_format: int) -> "Specimen | None":
+def specimen(page: Page, model_format: int) -> Specimen | None:
     from scanproof.age import specimens
 
     return specimens.specimen(page, model_format)
 
 
-def impression(page: Page) -> "Impression | None":
+def impression(page: Page) -> Impression | None:
     from scanproof.age import impressions
 
     return impressions.impression(page)

@@ -23,9 +23,7 @@ class AgeModel:
         """Of the files that `fit` could not read, and left out."""
 
     @staticmethod
-    def fit(
-        labels: FilePath, *, password: str | None = None, jobs: int | None = None
-    ) -> "AgeModel":
+    def fit(labels: FilePath, *, password: str | None = None, jobs: int | None = None) -> AgeModel:
         """From a CSV with the columns `file`, `year` or `label`, and optionally `source`."""
         with Checker(jobs=jobs) as checker:
             return checker.fit_age(labels, password=password)

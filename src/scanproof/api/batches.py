@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self, TypeAlias, TypeVar, cast
+from typing import Self, cast
 
 from scanproof.cluster import workers_at
 from scanproof.documents import tasks
@@ -17,11 +17,11 @@ from scanproof.results import Comparison, DocumentResult
 from scanproof.verdicts import Verdict
 from scanproof.workers import Progress, Workers, in_turn, unwatched
 
-S = TypeVar("S")
-R = TypeVar("R", bound=DocumentResult)
-Scan: TypeAlias = "Input | list[Input]"  # a list holds the pages of one document
-FilePath: TypeAlias = str | os.PathLike[str]
-Job = Callable[[list[Document], Callable[[int], None]], tuple[R, Document | None]]
+type Scan = Input | list[Input]  # a list holds the pages of one document
+type FilePath = str | os.PathLike[str]
+type Job[R: DocumentResult] = Callable[
+    [list[Document], Callable[[int], None]], tuple[R, Document | None]
+]
 """Takes a document's files and what to call when a page is done. Also returns the original."""
 CuttingJob = Callable[[list[Document], Callable[[int], None]], list[Checked]]
 """One that may cut its files up, and give several results."""
@@ -51,7 +51,7 @@ class Pool:
         *,
         strict: bool = False,
         trust: Iterable[FilePath] = (),
-    ) -> Iterator["Batch"]:
+    ) -> Iterator[Batch]:
         roots = [trust] if isinstance(trust, str | os.PathLike) else trust
         trusted, shown = [Path(root).absolute() for root in roots], progress or unwatched
         with self._workers.scratch_folder() as scratch:
@@ -64,7 +64,7 @@ class Pool:
         return next((path for path, c in pairs if not c.exception() and c.result()), None)
 
 
-def folders_listed(given: Iterable[S], leave_out: Path | None = None) -> Iterator[S | Path]:
+def folders_listed[S](given: Iterable[S], leave_out: Path | None = None) -> Iterator[S | Path]:
     """With the documents below each folder in the folder's place."""
     # A path, bytes, a file and an array can be iterated too, but each is one document.
     is_one = isinstance(given, str | bytes | os.PathLike) or any(
@@ -103,7 +103,7 @@ class Batch:
     def one_file(self, given: Input) -> Source:
         return self._only(self._unpacked(given))
 
-    def run(
+    def run[R: DocumentResult](
         self, scans: Iterable[Scan], job: Job[R], kind: type[R], also_read: Sequence[Source] = ()
     ) -> Iterator[R]:
         def one(parts: list[Document], done: Callable[[int], None]) -> list[Checked]:
@@ -140,7 +140,7 @@ class Batch:
                 failed = kind(file=group[0].name, verdict=Verdict.ERROR, error=str(error))
                 yield Checked(failed, [], None)
 
-    def reported(self, checked: Iterable[Checked], kind: type[R]) -> Iterator[R]:
+    def reported[R: DocumentResult](self, checked: Iterable[Checked], kind: type[R]) -> Iterator[R]:
         """The report is written after the last."""
         finished = [] if self.kept is None else self.kept
         for each in checked:

@@ -182,7 +182,7 @@ class Checker(Pool):
 
     def fit_age(
         self, labels: FilePath, *, password: str | None = None, progress: Progress | None = None
-    ) -> "AgeModel":
+    ) -> AgeModel:
         """As `AgeModel.fit`."""
         from scanproof.age.fitting import fitted
         from scanproof.api.age import AgeModel
@@ -193,7 +193,7 @@ class Checker(Pool):
 
     def estimate_age(
         self,
-        model: "AgeModel",
+        model: AgeModel,
         document: Scan,
         *,
         pages: Collection[int] | None = None,
@@ -207,7 +207,7 @@ class Checker(Pool):
 
     def estimate_age_each(
         self,
-        model: "AgeModel",
+        model: AgeModel,
         documents: Iterable[Scan],
         *,
         pages: Collection[int] | None = None,

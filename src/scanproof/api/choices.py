@@ -29,7 +29,7 @@ def page_numbers(text: str | None) -> set[int] | None:
     return numbers
 
 
-def region(text: str) -> "IgnoredRegion":
+def region(text: str) -> IgnoredRegion:
     """From "[PAGE:]LEFT,TOP,RIGHT,BOTTOM". A box copied from the JSON may keep its brackets."""
     from scanproof.results import IgnoredRegion
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from scanproof.boxes import WHOLE_PAGE
 from scanproof.documents import tasks
@@ -18,11 +17,10 @@ from scanproof.results import (
 from scanproof.verdicts import Kind, Verdict, worst
 from scanproof.workers import Workers
 
-R = TypeVar("R", bound=DocumentResult)
 _NOT_VALIDATED = "A digital signature could not be validated. Open the file in a PDF viewer."
 
 
-def with_digital_signatures(
+def with_digital_signatures[R: DocumentResult](
     result: R, parts: Sequence[Document], workers: Workers, trusted: Sequence[Path]
 ) -> R:
     first = 1
@@ -37,7 +35,7 @@ def with_digital_signatures(
     return result
 
 
-def _with_finding(result: R, number: int, kind: Kind, message: str) -> R:
+def _with_finding[R: DocumentResult](result: R, number: int, kind: Kind, message: str) -> R:
     """On the first page that was checked, if that one was not."""
     page = next((own for own in result.pages if own.number == number), result.pages[0])
     finding, verdict = Finding(kind=kind, score=1, message=message, box=WHOLE_PAGE), kind.verdict

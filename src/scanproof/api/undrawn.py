@@ -1,7 +1,6 @@
 """Says in a result what its files hold that was not drawn, for the jobs that have no original."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import TypeVar
 
 from scanproof.api.batches import Job
 from scanproof.documents.extras import Extras, Gap, each_undrawn, unshared
@@ -19,11 +18,12 @@ from scanproof.results import (
 from scanproof.verdicts import Kind, Relation, Verdict, worst
 from scanproof.workers import Workers
 
-R = TypeVar("R", bound=DocumentResult)
 Sides = tuple[Sequence[Document], Sequence[Document]]
 
 
-def with_undrawn(job: Job[R], workers: Workers, pages: Collection[int] | None) -> Job[R]:
+def with_undrawn[R: DocumentResult](
+    job: Job[R], workers: Workers, pages: Collection[int] | None
+) -> Job[R]:
     """Print that was not drawn becomes `unchecked`. What lies beside the print gets a note."""
 
     def run(parts: list[Document], done: Callable[[int], None]) -> tuple[R, Document | None]:
@@ -61,7 +61,7 @@ def duplicates_with_undrawn(
     return result.model_copy(update=changes)
 
 
-def _marked(result: R, extras: dict[int, Extras]) -> R:
+def _marked[R: DocumentResult](result: R, extras: dict[int, Extras]) -> R:
     pages, notes = {page.number - 1: page for page in result.pages}, list(result.notes)
     verdicts = [result.verdict]
     for index, each in each_undrawn(extras):

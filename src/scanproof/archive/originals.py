@@ -65,7 +65,7 @@ class Originals:
             if fields["format"] > database.FORMAT:
                 raise database.newer(self._archive, fields["format"])
             record = Archived.model_validate(fields)
-        except (OSError, ValueError, KeyError, TypeError):
+        except OSError, ValueError, KeyError, TypeError:
             return None
         return record if record.sha256 == sha256 else None
 

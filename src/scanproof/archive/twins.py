@@ -57,7 +57,7 @@ def wrong_characters(
         if len(tied) > _FEW:
             residuals = np.array([_residual(frames[min(frames)], page_of(ids[n])) for n in tied])
             wrong[tied] = (residuals - residuals.min()) / _CHARACTER_RESIDUAL
-    except (UnreadableError, OSError, KeyError):  # reported if that original comes to be compared
+    except UnreadableError, OSError, KeyError:  # reported if that original comes to be compared
         return {}
     return dict(zip(ids, wrong.tolist(), strict=True))
 

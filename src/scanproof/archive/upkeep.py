@@ -85,7 +85,7 @@ def _set_aside_if_damaged(store: Store) -> None:
             tables.records(connection)
             if tables.is_whole(connection):
                 return
-    except (DamagedIndexError, ValueError):
+    except DamagedIndexError, ValueError:
         pass
     path = store.folder / database.FILE_NAME
     if path.exists() and path.stat().st_size:

@@ -155,13 +155,13 @@ def rebuild(
     _show_check(result, as_json)
 
 
-def _opened(folder: Path | None, jobs: int | None = None, cluster: str | None = None) -> "Archive":
+def _opened(folder: Path | None, jobs: int | None = None, cluster: str | None = None) -> Archive:
     from scanproof.api.archive import Archive
 
     return Archive(folder, jobs=jobs, cluster=cluster)
 
 
-def _show_check(result: "ArchiveCheck", as_json: bool) -> None:
+def _show_check(result: ArchiveCheck, as_json: bool) -> None:
     if as_json:
         console.print_json(result)
     else:

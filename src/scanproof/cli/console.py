@@ -23,11 +23,11 @@ if TYPE_CHECKING:
     from scanproof.workers import Progress
 
 
-def print_json(result: "BaseModel") -> None:
+def print_json(result: BaseModel) -> None:
     print(json.dumps(result.model_dump(mode="json")), flush=True)
 
 
-def show_each(results: Iterable["DocumentResult"], *, as_json: bool, quiet: bool) -> int:
+def show_each(results: Iterable[DocumentResult], *, as_json: bool, quiet: bool) -> int:
     """Returns the exit code."""
     from rich.console import Console
 
@@ -46,7 +46,7 @@ def show_each(results: Iterable["DocumentResult"], *, as_json: bool, quiet: bool
     return exit_code(verdicts)
 
 
-def documents(paths: list[str], joined: bool) -> list["Scan"]:
+def documents(paths: list[str], joined: bool) -> list[Scan]:
     return [[*paths]] if joined else [*paths]
 
 
@@ -71,12 +71,12 @@ def files(paths: list[str], quiet: bool, leave_out: Path | None = None) -> Itera
 
 class Work(TypedDict):
     password: str | None
-    progress: "Progress | None"
+    progress: Progress | None
 
 
 @contextmanager
 def working(
-    doing: str, pool: "Pool", paths: list[str], password: str | None, quiet: bool
+    doing: str, pool: Pool, paths: list[str], password: str | None, quiet: bool
 ) -> Iterator[Work]:
     """Asks for a password if a file needs one, and then shows progress."""
     password = password or _asked_for_password(pool, paths)
@@ -84,7 +84,7 @@ def working(
         yield {"password": password, "progress": progress}
 
 
-def _asked_for_password(pool: "Pool", paths: list[str]) -> str | None:
+def _asked_for_password(pool: Pool, paths: list[str]) -> str | None:
     if not sys.stdin.isatty() or not (locked := pool.first_locked(paths)):
         return None
     try:
@@ -94,7 +94,7 @@ def _asked_for_password(pool: "Pool", paths: list[str]) -> str | None:
 
 
 @contextmanager
-def progress_bar(doing: str, *, shown: bool) -> Iterator["Progress | None"]:
+def progress_bar(doing: str, *, shown: bool) -> Iterator[Progress | None]:
     if not shown or not sys.stderr.isatty():
         yield None
         return

@@ -46,7 +46,7 @@ def decipher(
     raise typer.Exit(exit_code(verdicts))
 
 
-def _show(result: "Deciphered", *, as_json: bool, with_name: bool) -> None:
+def _show(result: Deciphered, *, as_json: bool, with_name: bool) -> None:
     from scanproof.report.terminal import inert
 
     if as_json:

@@ -138,7 +138,8 @@ def glyphs(
     folder: Folder = _FOLDER,
     scans: Scans = None,
     documents: Annotated[
-        list[Path] | None, typer.Option(exists=True, help="A PDF to take screenshots of. Repeatable.")
+        list[Path] | None,
+        typer.Option(exists=True, help="A PDF to take screenshots of. Repeatable."),
     ] = None,
     pages: Annotated[int | None, typer.Option(min=1, help="To retype characters on.")] = None,
     steps: Steps = None,
@@ -149,7 +150,9 @@ def glyphs(
     from scanproof.training.glyphs import recipe
     from scanproof.training.glyphs.examples import sources_of
 
-    files = recipe.examples(sources_of(scans or [], documents or []), folder, pages or recipe.PAGES, seed)
+    files = recipe.examples(
+        sources_of(scans or [], documents or []), folder, pages or recipe.PAGES, seed
+    )
     print(recipe.train(files, folder, steps or recipe.STEPS, seed))
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import distributed
 from distributed.comm.addressing import resolve_address
@@ -22,7 +22,6 @@ from scanproof.errors import ClusterError, ScanproofError, WorkerError
 from scanproof.outputs import replacing
 from scanproof.workers import Workers
 
-T = TypeVar("T")
 _CONNECT_SECONDS, _PATIENCE_SECONDS = 10, 30
 _ALWAYS_SENT_BYTES = 1024**2  # a larger file is sent only to a worker that asks for it
 
@@ -80,7 +79,7 @@ class Cluster(Workers):
             )
         return int(sum(self._client.nthreads().values()))
 
-    def _schedule(self, function: Callable[..., T], args: Any, kwargs: Any) -> Future[T]:
+    def _schedule[T](self, function: Callable[..., T], args: Any, kwargs: Any) -> Future[T]:
         paths: dict[Path, int] = {}
         task = packed((function, args, kwargs), lambda path: paths.setdefault(path, len(paths)))
         try:

@@ -85,7 +85,7 @@ class Original(PageAnalysis):
             reading.render(self.page, pixels=pixels), Rect.of(self.image).scaled(2)[2:]
         )
 
-    def neighbour(self, offset: int) -> "Original":
+    def neighbour(self, offset: int) -> Original:
         if offset not in self._drawn:
             self._drawn[offset] = Original(self.neighbours[offset], self.page_count)
         return self._drawn[offset]

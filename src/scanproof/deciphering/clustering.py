@@ -53,7 +53,7 @@ def repaired(words: Sequence[Word], cipher: Cipher, how: Mending) -> Cipher:
     return Cipher(recut, cipher.clusters)
 
 
-def _recut(word: Word, labels: list[int], sizes: Array, models: "_Models") -> list[int]:
+def _recut(word: Word, labels: list[int], sizes: Array, models: _Models) -> list[int]:
     symbols: list[int] = []
     at = 0
     while at < len(word):

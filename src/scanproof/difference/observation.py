@@ -45,7 +45,7 @@ class Observation:
     def at(self, channel: Evidence, box: Rect) -> Array:
         return self.evidence[channel, *in_cells(box).window]
 
-    def within(self, cells: Mask) -> "Observation":
+    def within(self, cells: Mask) -> Observation:
         """Of that part of the sheet only. The layout is kept."""
         part = Observation(replace(self.pair, sheet=self.pair.sheet & cells))
         vars(part)["layout"] = self.layout

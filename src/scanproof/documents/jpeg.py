@@ -56,7 +56,7 @@ def is_cut_off(data: bytes) -> bool:
                 return not has_end
             image.draft("L", (1, 1))
             is_empty = np.abs(np.asarray(image, np.int16) - _NO_DATA) <= (image.mode == "CMYK")
-    except (OSError, Image.DecompressionBombError):  # PDFium mends some headers that Pillow refuses
+    except OSError, Image.DecompressionBombError:  # PDFium mends some headers that Pillow refuses
         return not has_end
     return bool(is_empty[-1].all() and not (has_end and is_empty.all()))
 

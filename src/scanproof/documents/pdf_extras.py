@@ -29,7 +29,7 @@ def read_extras(source: Source, indices: Iterable[int]) -> list[Extras]:
                         own = _of_page(loaded, structure.pages[index])
                     found.append(Extras(own.undrawn, of_file, own.links, own.is_born_digital))
                 return found
-        except (pikepdf.PdfError, pikepdf.PasswordError, IndexError):
+        except pikepdf.PdfError, pikepdf.PasswordError, IndexError:
             return [unread("it is damaged") for _ in indices]
 
 

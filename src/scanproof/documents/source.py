@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO
 
 from scanproof import limits
 from scanproof.errors import LimitError, UnreadableError
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from scanproof.pixels import Picture
 
-Input: TypeAlias = "str | os.PathLike[str] | bytes | BinaryIO | Image | Picture | Source"
+type Input = str | os.PathLike[str] | bytes | BinaryIO | Image | Picture | Source
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class SizedPage:
     has_stand_in_fonts: bool
 
     @classmethod
-    def of(cls, page: Page, letter_px: float) -> "SizedPage":
+    def of(cls, page: Page, letter_px: float) -> SizedPage:
         flat, (height, width) = flat_picture(page)
         most = (limits.PAGE_PIXEL_BUDGET / 2 / flat.picture.size) ** 0.5
         image = levelled(resized(flat.picture, min(USUAL_LETTER_PX / letter_px, most)))

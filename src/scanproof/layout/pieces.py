@@ -38,12 +38,12 @@ class Pieces(NamedTuple):
     pixels: Array  # 1 is black
 
     @classmethod
-    def of(cls, placed: Sequence[Placed]) -> "Pieces":
+    def of(cls, placed: Sequence[Placed]) -> Pieces:
         boxes = np.array([piece.box for piece in placed], np.int64).reshape(-1, 4)
         bitmaps = [np.zeros(0, np.uint8), *(piece.bitmap.ravel() for piece in placed)]
         return cls(boxes, _starts(boxes), np.concatenate(bitmaps).astype(np.uint8))
 
-    def turned(self, turns: int) -> "Pieces":
+    def turned(self, turns: int) -> Pieces:
         """By quarters, anticlockwise."""
         placed = []
         for edges, start in zip(self.boxes.tolist(), self.starts.tolist(), strict=False):

@@ -21,11 +21,11 @@ class Warp:
     shifts: Array  # [row, column, (x, y)] at the centres of NODE_PX cells of the original
 
     @classmethod
-    def flat(cls, homography: Array, original_shape: tuple[int, ...]) -> "Warp":
+    def flat(cls, homography: Array, original_shape: tuple[int, ...]) -> Warp:
         rows, columns = (math.ceil(side / NODE_PX) for side in original_shape)
         return cls(homography, np.zeros((rows, columns, 2), np.float32))
 
-    def shifted(self, extra: Array) -> "Warp":
+    def shifted(self, extra: Array) -> Warp:
         return replace(self, shifts=(self.shifts + extra).astype(np.float32))
 
     def shift_at(self, points: Points) -> Points:

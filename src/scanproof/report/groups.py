@@ -112,7 +112,9 @@ def _write_pdf(path: Path, subjects: Sequence[Subject], workers: Workers, review
                     words = f"{card.number}. {card.kind.capitalize()}", said
                     crops = (own.crop for own in card.excerpts)
                     is_dismissed = review.state(card.key) == "dismissed"
-                    text.row([*map(Cell, words, crops)], halves, is_dismissed=is_dismissed)
+                    text.row(
+                        [*map(Cell, words, crops, strict=False)], halves, is_dismissed=is_dismissed
+                    )
                 else:
                     text.paragraphs(*card.messages, *card.innocent_explanations, said)
     if record := [row for subject in subjects for row in subject.record]:

@@ -103,7 +103,7 @@ def _add_table(text: TextPdf, subject: Subject, workers: Workers, review: Review
             words = (shortened(own or "", _LONGEST_CELL) for own in card.words)
             crops = (own.crop if own else None for own in (card.before, card.after))
             text.row(
-                [*map(Cell, place), *map(Cell, words, crops)],
+                [*map(Cell, place), *map(Cell, words, crops, strict=False)],
                 _COLUMNS,
                 below=f"{card.kind.capitalize()}: " + " ".join(card.messages),
                 is_dismissed=review.state(card.key) == "dismissed",

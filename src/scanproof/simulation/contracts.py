@@ -66,7 +66,7 @@ class Contract:
     columns: int = 1
     unspaced: bool = False  # lines may break after any character
 
-    def with_text(self, index: int, text: str) -> "Contract":
+    def with_text(self, index: int, text: str) -> Contract:
         changed = replace(self.clauses[index], text=text)
         return replace(self, clauses=(*self.clauses[:index], changed, *self.clauses[index + 1 :]))
 
@@ -141,4 +141,6 @@ def random_contract(rng: Generator, clauses: int, *, passages: int = 1) -> Contr
     rows = [
         (name, f"${m}.00", f"${12 * m:,}.00") for name, m in zip(_CHARGES, monthly, strict=True)
     ]
-    return Contract(tuple(map(Clause, chosen, texts)), (("Service", "Monthly", "Yearly"), *rows))
+    return Contract(
+        tuple(map(Clause, chosen, texts, strict=False)), (("Service", "Monthly", "Yearly"), *rows)
+    )

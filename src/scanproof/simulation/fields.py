@@ -1,7 +1,6 @@
 """Random fields and the small operations that the simulated devices share."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -9,10 +8,8 @@ from numpy.random import Generator
 
 from scanproof.pixels import Array, Picture
 
-T = TypeVar("T")
 
-
-def pick(rng: Generator, options: Sequence[T]) -> T:
+def pick[T](rng: Generator, options: Sequence[T]) -> T:
     return options[int(rng.integers(len(options)))]
 
 

@@ -20,7 +20,7 @@ class Printer:
     roughness: float = 0.08
 
     @classmethod
-    def random(cls, rng: Generator) -> "Printer":
+    def random(cls, rng: Generator) -> Printer:
         return cls(
             spread_px=float(rng.triangular(-0.35, 0.15, 1.0)),
             dot_gain=float(np.exp(rng.normal(-0.12, 0.25))),

@@ -31,7 +31,7 @@ class Sensor:
     jpeg_quality: int = 80  # 0 saves without loss
 
     @classmethod
-    def scanner(cls, rng: Generator) -> "Sensor":
+    def scanner(cls, rng: Generator) -> Sensor:
         dpi = pick(rng, [300, 300, 300, 300, 200, 200, 150])
         modes: list[Mode] = ["grey", "grey", "grey", "threshold", "threshold", "dither"]
         mode = pick(rng, modes)
@@ -50,7 +50,7 @@ class Sensor:
         )
 
     @classmethod
-    def camera(cls, rng: Generator) -> "Sensor":
+    def camera(cls, rng: Generator) -> Sensor:
         dpi = rng.uniform(125, 260)
         return cls(
             dpi=(dpi, dpi * rng.uniform(0.8, 1.0)),

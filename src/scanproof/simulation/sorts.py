@@ -30,7 +30,7 @@ class Sort:
     left: int
     top: int
     advance: float
-    in_print: "Sort | None" = None  # if the printer has another font
+    in_print: Sort | None = None  # if the printer has another font
 
 
 @dataclass(frozen=True)

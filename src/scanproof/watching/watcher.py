@@ -91,7 +91,7 @@ class Watcher:
             return []
         try:
             lines = self.check(source, hashed)
-        except (ScanproofError, CancelledError):  # of the output, or of the whole program
+        except ScanproofError, CancelledError:  # of the output, or of the whole program
             raise
         except Exception as error:  # a bug that one file brings out
             said = f"scanproof failed on {source.name} ({error!r}). Please report this."

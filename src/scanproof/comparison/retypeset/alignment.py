@@ -30,7 +30,7 @@ class Alignment:
     partners: dict[int, int]  # from new letters to old ones, of the text that kept its order
     displaced: list[tuple[range, range]]  # new and old letters of lines that stand out of it
 
-    def of_displaced(self) -> Iterator["Alignment"]:
+    def of_displaced(self) -> Iterator[Alignment]:
         """Of each displaced line by itself."""
         for own, other in self.displaced:
             yield _plainly(self.old[other.start : other.stop], self.new[own.start : own.stop])

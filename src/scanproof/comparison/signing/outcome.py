@@ -1,13 +1,11 @@
 """A document's places to sign, from all copies of their pages, and what they mean for it."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from scanproof.comparison.outcomes import SeenPlace
 from scanproof.results import Comparison, Signature
 from scanproof.verdicts import Purpose, Verdict
 
-C = TypeVar("C", bound=Comparison)
 _NO_PLACE = "Signatures were required, but no place to sign was found in the original."
 _BEST_FIRST = True, None, False
 
@@ -39,7 +37,7 @@ def _in_reading_order(own: Signature) -> tuple[float, ...]:
     return own.original_page, round(own.original_box[3], 2), own.original_box[0]
 
 
-def with_signatures_required(result: C) -> C:
+def with_signatures_required[C: Comparison](result: C) -> C:
     if result.verdict not in (Verdict.MATCH, Verdict.MARKED):
         return result
     states = {own.signed for own in result.signatures if own.purpose is not Purpose.DATE}

@@ -124,7 +124,7 @@ class _FrequencyHead(nn.Module):
             return functional.embedding(codes, sums.flatten(0, 2))
 
         above, level, below = map(
-            looked_up, range(3), (triples[:, :-2], triples[:, 1:-1], triples[:, 2:])
+            looked_up, range(3), (triples[:, :-2], triples[:, 1:-1], triples[:, 2:]), strict=False
         )
         wide = (above + level + below).relu()
         return functional.linear(wide.flatten(0, 2), reduce["weight"].flatten(1), reduce["bias"])

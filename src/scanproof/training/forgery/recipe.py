@@ -104,7 +104,7 @@ def train(sources: Sources, run: Run, held: int, batch: int) -> list[Path]:
     ]
 
 
-def fine_tune(images: "Labelled", run: Run) -> Path:
+def fine_tune(images: Labelled, run: Run) -> Path:
     """From the shipped weights, or from random ones in another size or arrangement."""
     model, rng = run.model(), np.random.default_rng(run.seed)
     if (run.size, run.fusion) == (Size.COMPACT, Fusion.DCT_TRANSFORMER):
