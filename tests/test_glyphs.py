@@ -1,12 +1,14 @@
 """A character that was retyped on a picture without grain."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
+import reportlab
 from paper import LEASE_PDF, fractions_of, overlap, rng, scan, sheet
 
 from scanproof.layout.ink import resized
 from scanproof.pixels import Rect
-from scanproof.simulation import typefaces
 from scanproof.simulation.captures import rasterised
 from scanproof.simulation.overtyping import overtype
 from scanproof.simulation.sensor import Sensor
@@ -29,7 +31,7 @@ def test_a_retyped_digit_in_a_screenshot(checker, turns):
     page, (left, top, right, bottom) = screenshot(), fractions_of("850")
     assert checker.inspect(np.rot90(page, turns).copy()).verdict == "inconclusive"
     place = left, top, left + (right - left) / 3, bottom
-    fonts = typefaces.styles("LiberationSans-Regular.ttf")
+    fonts = [Path(reportlab.__path__[0], "fonts/Vera.ttf")]
     overtype(page, Rect.of(page).part(place), "8", "3", fonts, rng(), is_careful=False)
     result = checker.inspect(np.rot90(page, turns).copy())
     (box,) = odd(result)
