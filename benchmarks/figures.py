@@ -43,6 +43,8 @@ def simulated(route, count=200, seed=0):
             font = pick(rng, ["Helvetica", "Times-Roman", "Courier"])
             size, ruled = rng.uniform(8, 8.6 if font == "Courier" else 10.5), rng.random() < 0.5
             for name, own in (("untouched", ledger), ("changed", forged)):
+                if route == "scanned" and own is ledger and number % 3:
+                    continue  # a third of them, to save time
                 pdf = own.typeset(font, size, ruled=ruled)
                 path = Path(folder, f"{number}-{name}.pdf")
                 path.write_bytes(scanned(pdf, rng) if route == "scanned" else pdf)

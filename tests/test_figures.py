@@ -152,6 +152,14 @@ def test_statements_and_payslips_as_issuers_lay_them_out(checker, lines, old, ne
     assert said(checker.inspect(table(*(own.replace(old, new) for own in lines), edges=edges)))
 
 
+def test_pages_that_are_left_out_break_no_sum(checker):
+    first = "|Opening balance||100.00", "1 May|Shop||-20.00"
+    pdf = table(
+        *first, "\f", "2 May|Fuel||-30.00", "\f", "3 May|Bus||-5.00", "|Closing balance||45.00"
+    )
+    assert said(checker.inspect(pdf)) == said(checker.inspect(pdf, pages=[1, 3])) == []
+
+
 def test_a_sum_that_was_carried_over_wrongly(checker):
     pages = (
         HEAD,

@@ -36,7 +36,7 @@ def test_any_size_is_screened(shape):
 
 
 def test_an_edit_on_a_whole_page_is_found_from_a_small_part_of_it(monkeypatch):
-    scan = scans(LEASE_PDF)[0]
+    scan = scans(LEASE_PDF)[0].copy()
     word = [word for word in find_print(scan).words if 110 < word.width < 200][20].grown(3)
     draw = ImageDraw.Draw(image := Image.fromarray(scan))
     draw.rectangle(word, int(np.median(scan)))

@@ -9,9 +9,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from scanproof.boxes import area, clipped
+from scanproof.boxes import area
 from scanproof.documents import pdf, reading, stored
 from scanproof.documents.formats import Format, format_of
+from scanproof.documents.pdf_damage import is_damaged
 from scanproof.documents.pdf_objects import Painted
 from scanproof.documents.source import Page
 from scanproof.documents.stored import StoredPicture
@@ -79,15 +80,14 @@ class View:
     @cached_property
     def picture(self) -> Grey:
         """As a viewer shows it."""
-        if not (self._sheet and self.is_a_scan):
+        sheet = self._sheet
+        is_one_picture = sheet and len(sheet.painted) == 1 and sheet.large_pictures
+        if not is_one_picture or is_damaged((painted := self.sheet.painted[0]).item):
             return reading.render(self.page, pixels=DRAWN_PIXELS)
         # Drawing a scan takes several times as long as placing the picture that is at hand.
-        if self._latest and self.sheet.painted == [painted := self._latest[0]] and painted:
-            grey = self._latest[1].grey
-            width, height = self.sheet.page.get_size()
-            scale = math.sqrt(grey.size / max(area(clipped(painted.box)), 0.3) / width / height)
-            return placed(grey, painted.to_page, (round(scale * width), round(scale * height)), 255)
-        return reading.render(self.page, pixels=DRAWN_PIXELS)
+        grey, (width, height) = self.stored(painted).grey, self.sheet.page.get_size()
+        scale = math.sqrt(grey.size / area(painted.box) / width / height)
+        return placed(grey, painted.to_page, (round(scale * width), round(scale * height)), 255)
 
     @cached_property
     def lettering(self) -> Lettering:

@@ -44,6 +44,8 @@ def opening_to_closing(table: Table) -> Iterator[Sum]:
         roles = table.role(before), table.role(after)
         if roles[0] is Role.CLOSING or roles[1] is Role.OPENING or before.row is after.row:
             continue
+        if not all(map(table.on_page, range(before.row.page, after.row.page))):
+            continue  # a page between them was left out
         rows = [*map(table.amounts, table.rows[before.row.number + 1 : after.row.number])]
         column = table.column_of[after]
         is_a_summary = len(rows) <= _SUMMARY_ROWS and table.column_of[before] is column

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 
 from scanproof.boxes import WHOLE_PAGE, grown
 from scanproof.difference.barcodes import decoded
@@ -65,11 +64,6 @@ class Figures(Detector):
     def on_document(
         self, kept: Mapping[int, _Seen], pages: Mapping[int, Page], found: Mapping[int, Examination]
     ) -> None:
-        @cache
-        def scan(index: int) -> Scan:
-            with viewed(pages[index]) as view:
-                return Scan(view.picture)
-
         prints = {index: own.print for index, own in kept.items()}
         demands = [code._replace(page=index) for index, own in kept.items() for code in own.codes]
         for source, index in {pages[index].source: index for index in reversed([*kept])}.items():
@@ -87,7 +81,8 @@ class Figures(Detector):
                 break
             for index in {page for page, _ in unconfirmed}:
                 lines = {line for page, line in unconfirmed if page == index}
-                prints[index] = scan(index).read_again(prints[index], lines)
+                with viewed(pages[index]) as view:
+                    prints[index] = Scan(view.picture).read_again(prints[index], lines)
         for fault in faults[:_MOST_FINDINGS]:
             _report(fault, prints[fault.page], found[fault.page])
         checked = {number for own in sums for number in own.numbers}
@@ -127,4 +122,6 @@ def _report(fault: Fault, seen: Print, found: Examination) -> None:
     elif is_sure and not (fault.is_ragged and seen.is_read):
         found.clues.append(Clue({fault.kind: fault.message}, _SCORE, box, value=fault.value))
     else:
-        found.notes.append(f"Some figures could not be read surely. As read: {fault.message}")
+        found.unchecked.append(
+            (box, f"These figures were not read surely. As read: {fault.message}")
+        )

@@ -13,7 +13,7 @@ from scanproof.documents.pdf_content import fields_of
 from scanproof.pixels import Array, Grey, Rect
 from scanproof.recognition.quick_reader import read_quickly
 from scanproof.recognition.reader import Reading, ReadLetter, read
-from scanproof.recognition.words import CERTAIN, SURE, strip_of
+from scanproof.recognition.words import CERTAIN, strip_of
 from scanproof.tampering.figures.rows import Word
 from scanproof.tampering.lettering import Lettering
 from scanproof.tampering.structure.sheet import Sheet
@@ -22,6 +22,7 @@ _MOST_LINES, _MOST_READ_TWICE = 1200, 150
 _DENSE_GLYPHS = 1200
 _MOST_SAMPLED, _LEAD = 30, 4  # the second in heights, to the left of a place
 _WORTH_READING = re.compile(r"\d[.,] ?\d\d\b|[$€£] ?\d|IBAN|\b[A-Z]{2}\d\d\b|\b3[01][./-]\d")
+_LIKELY = 0.45  # is enough where both readers agree; a comma that may be a point has no more
 _SPACE = 1.55  # pitches
 _FIGURE = re.compile(r"\d.*\d")
 
@@ -118,7 +119,7 @@ class Scan:
             seen = _signs("".join(word.text for word in before))
             reading = read(strip_of(self._page.image, self._lines[number])[1])
             for own, strict in zip(
-                *(self._words(number, reading, bar) for bar in (SURE, CERTAIN)), strict=True
+                *(self._words(number, reading, bar) for bar in (_LIKELY, CERTAIN)), strict=True
             ):
                 rivals = [w for w in before if w.is_sure and overlap(w.box, own.box)]
                 is_sure = own.is_sure if _signs(own.text) in seen else strict.is_sure and not rivals

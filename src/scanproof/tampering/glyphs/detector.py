@@ -8,7 +8,7 @@ from scanproof.networks import runner
 from scanproof.networks.weights import Network
 from scanproof.pixels import Array
 from scanproof.recognition.quick_reader import read_quickly
-from scanproof.tampering.glyphs.windows import FEWEST_GLYPHS, Windows
+from scanproof.tampering.glyphs.windows import FEWEST_GLYPHS, Windows, has_an_exact_twin
 from scanproof.tampering.outcomes import Clue, Examination
 from scanproof.tampering.protocol import Detector
 from scanproof.tampering.view import View
@@ -41,7 +41,9 @@ class Glyphs(Detector):
 
 def logits_of(windows: Array) -> Array:
     """The network's worst mistakes hang on a pixel, so a suspect is also seen shifted."""
-    logits = runner.run(Network.GLYPHS, windows) if len(windows) else np.zeros(0)
+    logits, differs = np.full(len(windows), -np.inf), ~has_an_exact_twin(windows)
+    if differs.any():
+        logits[differs] = runner.run(Network.GLYPHS, windows[differs])
     for at in np.flatnonzero(logits > _LOOKED_AT_AGAIN):
         shifts = [np.roll(windows[at], (y, x), (1, 2)) for y in (-1, 0, 1) for x in (-1, 0, 1)]
         views = np.stack([*shifts, *(own[..., ::-1] for own in shifts[::2])])

@@ -15,6 +15,7 @@ FEWEST_GLYPHS = 40
 _X_HEIGHT_PX, _BASELINE_ROW = 16, 31
 _MOST_EXAMINED = 120
 _TALL_FIRST = 3  # figures are what is forged, and they are taller than most letters
+_EXACT = 0.035  # the squared difference over the energy
 _NEIGHBOURS = 5  # to each side
 
 
@@ -48,6 +49,12 @@ class Windows:
         windows = _drawn(self._ink, *places, self._twins.numbers, glyphs)
         darkest = windows[:, :1].max((1, 2, 3), keepdims=True, initial=40)
         return np.asarray((windows * (230 / darkest)).clip(0, 255).astype(np.uint8))
+
+
+def has_an_exact_twin(windows: Array) -> Array:
+    middles = windows[:, :2, 6:, COLUMNS // 2 - 7 : COLUMNS // 2 + 7]
+    seen, twin = middles.astype(np.float32).swapaxes(0, 1)
+    return np.asarray(np.square(seen - twin).sum((1, 2)) < _EXACT * np.square(seen).sum((1, 2)))
 
 
 @compiled()

@@ -19,19 +19,26 @@ from scanproof.recognition.quick_reader import read_quickly
 from scanproof.recognition.words import SURE, strip_of
 from scanproof.simulation import typefaces
 from scanproof.simulation.fields import pick
+from scanproof.simulation.ledgers import LAYOUTS
 from scanproof.simulation.overtyping import overtype
 from scanproof.simulation.printer import Printer
 from scanproof.simulation.sensor import Sensor
 from scanproof.simulation.stationery import random_stationery
-from scanproof.tampering.glyphs.windows import COLUMNS, FEWEST_GLYPHS, ROWS, Windows
+from scanproof.tampering.glyphs.windows import (
+    COLUMNS,
+    FEWEST_GLYPHS,
+    ROWS,
+    Windows,
+    has_an_exact_twin,
+)
 from scanproof.tampering.lettering import lettering_of
 from scanproof.training.indexes import training_rows
 
 _EDITS, _WORDS_READ = 14, 40  # on a page
 _GENUINE_KEPT = 60
 _FONTS_AT_HAND = 12
-_EXACT = 0.035  # the squared difference over the energy
 _PRINTED_PIXELS = 2_500_000  # a band of the page is enough to print again, and quicker
+_BASE_FONTS = "Helvetica", "Helvetica", "Times-Roman", "Courier"
 _ALPHABETS = string.digits, "acemnorsuvxz", "bdhk", "ABCDEFGHKLMNOPRSTUVXYZ"
 
 
@@ -65,16 +72,10 @@ def lot(sources: Sources, seed: int, number: int) -> tuple[Array, Array]:
     unusual = windows.least_usual()
     genuine = rng.permutation(unusual[apart[unusual] > 0.8])[:_GENUINE_KEPT]
     chosen = np.concatenate([unusual[apart[unusual] < 0.35], genuine])
-    return without_exact_twins(windows.around(chosen), apart[chosen] < 0.35)
-
-
-def without_exact_twins(windows: Array, is_retyped: Array) -> tuple[Array, Array]:
-    """Such a glyph was typed in the page's own font, or twice, and would teach false alarms."""
-    seen, twin = (
-        windows[:, :2, 6:, COLUMNS // 2 - 7 : COLUMNS // 2 + 7].astype(float).swapaxes(0, 1)
-    )
-    is_exact = np.square(seen - twin).sum((1, 2)) < _EXACT * np.square(seen).sum((1, 2))
-    return windows[~(is_exact & is_retyped)], is_retyped[~(is_exact & is_retyped)]
+    seen, is_retyped = windows.around(chosen), apart[chosen] < 0.35
+    # Those were typed in the page's own font, or twice, and would teach false alarms.
+    is_kept = ~(is_retyped & has_an_exact_twin(seen))
+    return seen[is_kept], is_retyped[is_kept]
 
 
 @cache
@@ -135,13 +136,17 @@ def _page(sources: Sources, rng: Generator) -> tuple[Grey, bool]:
         page = np.array(Image.open(pick(rng, sources.scans)).convert("L"))
         return (_band(page, rng), True) if rng.random() < 0.15 else (page, False)
     if sources.documents and kind < 0.75:
-        document = pdfium.PdfDocument(pick(rng, sources.documents))
-        dpi = 300 if (is_printed := rng.random() < 0.25) else rng.uniform(85, 200)
+        ledger = pick(rng, LAYOUTS)(rng).typeset(pick(rng, _BASE_FONTS), rng.uniform(8, 11))
+        document = pdfium.PdfDocument(
+            ledger if rng.random() < 0.3 else pick(rng, sources.documents)
+        )
+        is_printed, is_faxed = (way := rng.random()) < 0.25, way > 0.8
+        dpi = 300 if is_printed else rng.uniform(200, 300) if is_faxed else rng.uniform(85, 200)
         # PDFium sets each glyph on a whole pixel, and most viewers do not.
-        finer = 1 if is_printed else pick(rng, [1, 3, 4])
+        finer = 1 if is_printed else pick(rng, [1, 2] if is_faxed else [1, 3, 4])
         drawn = document[int(rng.integers(len(document)))].render(finer * dpi / 72, grayscale=True)
         page = cv2.resize(drawn.to_numpy(), None, None, 1 / finer, 1 / finer, cv2.INTER_AREA)
-        return _band(page, rng), is_printed
+        return _band(np.uint8(255) * (page > 127) if is_faxed else page, rng), is_printed
     page = random_stationery(rng).page.copy()
     if kind < 0.9:
         return resized(page, rng.uniform(0.28, 0.7)), False
