@@ -19,7 +19,7 @@ from scanproof.training.forgery.layers import Residual, conv
 from scanproof.training.glyphs.examples import Sources, lot
 
 log = logging.getLogger(__name__)
-PAGES, STEPS = 2300, 13_500
+PAGES, STEPS = 2500, 15_000
 _PAGES_A_FILE = 100
 _RETYPED, _GENUINE = 40, 88  # in a step
 _EASIEST = 0.02  # a genuine window is drawn by how suspect it last looked, plus this
