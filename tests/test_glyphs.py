@@ -31,7 +31,7 @@ def test_a_retyped_digit_in_a_screenshot(checker, turns):
     page, (left, top, right, bottom) = screenshot(), fractions_of("850")
     assert checker.inspect(np.rot90(page, turns).copy()).verdict == "inconclusive"
     place = left, top, left + (right - left) / 3, bottom
-    fonts = [Path(reportlab.__path__[0], "fonts/Vera.ttf")]
+    fonts = [Path(reportlab.__path__[0], "fonts/VeraBd.ttf")]
     overtype(page, Rect.of(page).part(place), "8", "3", fonts, rng(), is_careful=False)
     result = checker.inspect(np.rot90(page, turns).copy())
     (box,) = odd(result)
