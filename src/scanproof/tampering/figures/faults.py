@@ -1,5 +1,6 @@
 """From the sums of a document to the places where its figures are wrong."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from scanproof.tampering.figures.sums import Sum
 from scanproof.tampering.figures.table import Table
 from scanproof.tampering.figures.totals import column_totals
 from scanproof.verdicts import Kind
+
+_ROWS_ABOVE = 3
+_HAS_CENTS = re.compile(r"\d[.,]\d\d$")
 
 
 class Fault(NamedTuple):
@@ -88,7 +92,15 @@ def _is_ragged(table: Table, wrong: Sum) -> bool:
     in_its_column = (
         w for _, w in _words_under(table, wrong) if shared_width(w.box, result.box) > 0
     )
-    return not whole.issuperset(in_its_column)
+    # The first lines of a list may have been misread, and so left out of it.
+    first = min(number.row.number for number in wrong.numbers)
+    is_cut_short = any(
+        _HAS_CENTS.search(word.text) and shared_width(word.box, result.box) > 0
+        for row in table.rows[max(first - _ROWS_ABOVE, 0) : first]
+        for word in row.words
+        if not any(word in row.words_at(own.start, own.end) for own in table.printed[row])
+    )
+    return is_cut_short or not whole.issuperset(in_its_column)
 
 
 def _rows_of(table: Table, wrong: Sum) -> Sequence[Row]:

@@ -13,6 +13,7 @@ _WIDEST_HEAD = 0.25  # of the page; a wider text only runs across the column
 _IN_LINE = 0.3  # of the narrower one's width
 _SHIFT_OVERLEAF = 0.02  # of the page; no two sheets lie alike in a scanner
 _RECENT_COLUMNS = 40
+_LATER_PAGE = re.compile(r"(?i)\b(page|seite|blatt|p[aá]gina):? ?[2-9]\b")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
@@ -57,6 +58,13 @@ class Table:
 
     def amounts(self, row: Row) -> list[Number]:
         return [number for number in self.numbers[row] if self.is_amount(number)]
+
+    def may_have_begun_before(self, number: Number) -> bool:
+        """Its column has no head, or the page that it begins on follows one that is not at hand."""
+        column = self.column_of[number]
+        page = column.numbers[0].row.page
+        is_later = page > 0 or any(_LATER_PAGE.search(r.text) for r in self.rows if r.page == page)
+        return not column.head or (is_later and not self.on_page(page - 1))
 
     def on_page(self, page: int) -> list[Number]:
         """Also those in sentences."""

@@ -70,6 +70,8 @@ def column_totals(table: Table, column: Column, *, has_line_totals: bool) -> Ite
 
 def _ends_a_list(table: Table, total: Number, first: Number) -> bool:
     role, opening = table.role(total), table.role(first)
+    if opening is not Role.CARRIED and table.may_have_begun_before(first):
+        return False
     if role in (Role.SECTION, Role.MOVEMENTS):  # it repeats the list's heading
         heading = table.rows[max(first.row.number - _ROWS_APART, 0) : first.row.number]
         name = plain(table.labels[total]).removeprefix("total ").removesuffix(" total")
