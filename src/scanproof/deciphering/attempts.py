@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scanproof.deciphering import language, text
-from scanproof.deciphering.tasks import READABLE
+from scanproof.deciphering.legibility import READABLE, WELL_READ
 from scanproof.documents.source import Page
 from scanproof.layout import pieces
 from scanproof.layout.ink import is_bilevel
@@ -14,7 +14,7 @@ def read(pages: Sequence[Page], name: str | None) -> list[tuple[str, str | None,
     drawn = [(page, pieces.flat_picture(page)[0].picture) for page in pages]
     held = [pieces.pieces_of(*own) for own in drawn]
     together, rows = text.deciphered(held, languages), []
-    if together.known_words() < text.WELL_READ:
+    if together.known_words() < WELL_READ:
         thinner = [pieces.pieces_of(*own, pieces.STRICT) for own in drawn]
         if any(len(a.pixels) != len(b.pixels) for a, b in zip(held, thinner, strict=True)):
             # On a grey page this parts letters that touch, and forceful mending would undo that.

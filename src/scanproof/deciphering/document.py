@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from scanproof.deciphering import tasks
+from scanproof.deciphering.legibility import READABLE
 from scanproof.documents.selection import Selection, heading
 from scanproof.documents.source import Document
 from scanproof.results import Deciphered, DecipheredPage
@@ -38,7 +39,7 @@ def decipher_document(
 
 
 def _page(number: int, text: str, language: str | None, known_words: float) -> DecipheredPage:
-    verdict = Verdict.DECIPHERED if known_words >= tasks.READABLE else Verdict.INCONCLUSIVE
+    verdict = Verdict.DECIPHERED if known_words >= READABLE else Verdict.INCONCLUSIVE
     return DecipheredPage(
         number=number,
         verdict=verdict if text else Verdict.BLANK,

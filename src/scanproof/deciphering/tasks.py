@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from scanproof.documents.source import Page
 
-READABLE = 0.2  # of the words, being known; with fewer the text is mostly wrong
-
 
 def check_language(name: str) -> None:
     from scanproof.deciphering import language

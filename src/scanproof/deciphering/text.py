@@ -10,6 +10,7 @@ import numpy as np
 from scanproof.deciphering import clustering, shapes, solving
 from scanproof.deciphering.clustering import Cipher
 from scanproof.deciphering.language import Language
+from scanproof.deciphering.legibility import WELL_READ
 from scanproof.deciphering.markov import Key
 from scanproof.deciphering.mending import FORCEFUL, GENTLE, Mending
 from scanproof.deciphering.spelling import Speller
@@ -19,7 +20,6 @@ from scanproof.pixels import Array
 
 _FEWEST_GLYPHS = 20
 _FEWEST_WORDS = 30  # different ones; any key makes a few
-WELL_READ = 0.7  # of the words, being known
 _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl")
 _PAIRS_TRIED = 70
 _LIGATURE, _TOUCHING = -4.0, -6.0  # log priors
