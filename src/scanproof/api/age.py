@@ -1,13 +1,17 @@
 """`AgeModel`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, Unpack
 
+from scanproof.age.labels import read_labels
 from scanproof.age.stored import StoredModel
-from scanproof.api.batches import FilePath, Scan
-from scanproof.api.checker import Checker
+from scanproof.api.batches import Scan, new_batch, run_one
+from scanproof.api.dating import estimates, fitted_model
+from scanproof.api.options import FilePath, JobOptions, ReportOptions, spelled_out
 from scanproof.results import AgeEstimate, AgeSkill
+from scanproof.workers import Workers
 
 
 class AgeModel:
@@ -23,10 +27,13 @@ class AgeModel:
         """Of the files that `fit` could not read, and left out."""
 
     @staticmethod
-    def fit(labels: FilePath, *, password: str | None = None, jobs: int | None = None) -> AgeModel:
+    @spelled_out
+    def fit(
+        labels: FilePath, *, jobs: int | None = None, **options: Unpack[JobOptions]
+    ) -> AgeModel:
         """From a CSV with the columns `file`, `year` or `label`, and optionally `source`."""
-        with Checker(jobs=jobs) as checker:
-            return checker.fit_age(labels, password=password)
+        with Workers(jobs) as workers, new_batch(workers, options) as batch:
+            return AgeModel(*fitted_model(batch, read_labels(Path(labels))))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
@@ -39,17 +46,10 @@ class AgeModel:
     def skill(self) -> AgeSkill:
         return self.stored.skill
 
+    @spelled_out
     def estimate(
-        self,
-        document: Scan,
-        *,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        report: FilePath | None = None,
-        jobs: int | None = None,
+        self, document: Scan, *, jobs: int | None = None, **options: Unpack[ReportOptions]
     ) -> AgeEstimate:
         """Raises `ScanproofError` if the file cannot be read."""
-        with Checker(jobs=jobs) as checker:
-            return checker.estimate_age(
-                self, document, pages=pages, password=password, report=report
-            )
+        with Workers(jobs) as workers:
+            return run_one(workers, partial(estimates, self.stored), document, options)

@@ -3,20 +3,37 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from threading import Event
+from typing import Unpack
 
 import platformdirs
 
-from scanproof.api.batches import FilePath, Pool, Scan, folders_listed
+from scanproof.api.batches import (
+    Pool,
+    Scan,
+    folders_listed,
+    new_batch,
+    run_each,
+    run_one,
+    trusted_roots,
+)
 from scanproof.api.comparing import verifications
+from scanproof.api.options import (
+    CompareOptions,
+    FilePath,
+    JobOptions,
+    VerifyOptions,
+    WatchOptions,
+    spelled_out,
+)
 from scanproof.archive import adding, upkeep
 from scanproof.archive.store import Store
-from scanproof.documents.selection import Selection
 from scanproof.documents.source import Input, Source
 from scanproof.outputs import made_folder
-from scanproof.results import Addition, ArchiveCheck, Archived, IgnoredRegion, Verification
+from scanproof.results import Addition, ArchiveCheck, Archived, Verification
 from scanproof.watching.journal import Arrival, Journal, Line
 from scanproof.watching.watcher import SETTLING_SECONDS, Watcher, check_watched
 from scanproof.workers import Progress, Workers, unwatched
@@ -49,90 +66,53 @@ class Archive(Pool):
     def __fspath__(self) -> str:
         return str(self.folder)
 
-    def add(self, *originals: Input, password: str | None = None) -> list[Addition]:
+    @spelled_out
+    def add(self, *originals: Input, **options: Unpack[JobOptions]) -> list[Addition]:
         """Register files, folders, or anything else that `compare` takes.
 
         One that cannot be read has the outcome `error`, and the others go on.
         """
-        return list(self.add_each(originals, password=password))
+        return list(self.add_each(originals, **options))
 
+    @spelled_out
     def add_each(
-        self,
-        originals: Iterable[Input],
-        *,
-        password: str | None = None,
-        progress: Progress | None = None,
+        self, originals: Iterable[Input], **options: Unpack[JobOptions]
     ) -> Iterator[Addition]:
         """As `add`, with each result as soon as that document is safely stored."""
         self._store.create()
-        with self._batch(password, None, progress) as batch:
+        with new_batch(self._workers, options) as batch:
             listed = folders_listed(originals, self.folder)
             sources = (source for (source,) in batch.documents(listed))
             yield from adding.add_each(
                 self._store, batch.workers, sources, batch.scratch, batch.progress
             )
 
-    def verify(
-        self,
-        scan: Scan,
-        *,
-        pages: Collection[int] | None = None,
-        ignore: Sequence[IgnoredRegion] = (),
-        password: str | None = None,
-        require_signatures: bool = False,
-        trust: Iterable[FilePath] = (),
-        report: FilePath | None = None,
-    ) -> Verification:
+    @spelled_out
+    def verify(self, scan: Scan, **options: Unpack[CompareOptions]) -> Verification:
         """Find the scan's original, and compare them. Raises `ScanproofError` as `compare` does."""
-        with self._batch(password, report, strict=True, trust=trust) as batch:
-            (result,) = verifications(
-                batch,
-                self._store,
-                [scan],
-                Selection(pages, ignore),
-                require_signatures=require_signatures,
-            )
-        return result
+        job, unsplit = partial(verifications, self._store), VerifyOptions(**options, split=False)
+        return run_one(self._workers, job, scan, unsplit)
 
+    @spelled_out
     def verify_each(
-        self,
-        scans: Iterable[Scan],
-        *,
-        pages: Collection[int] | None = None,
-        ignore: Sequence[IgnoredRegion] = (),
-        password: str | None = None,
-        split: bool = False,
-        require_signatures: bool = False,
-        trust: Iterable[FilePath] = (),
-        report: FilePath | None = None,
-        progress: Progress | None = None,
+        self, scans: Iterable[Scan], **options: Unpack[VerifyOptions]
     ) -> Iterator[Verification]:
         """One result for each scan, in order. An unreadable one gives the verdict `error`.
 
         With `split`, a scan is a stack, and gives one result for each document in it.
         """
-        with self._batch(password, report, progress, trust=trust) as batch:
-            listed = folders_listed(scans, self.folder)
-            yield from verifications(
-                batch,
-                self._store,
-                listed,
-                Selection(pages, ignore),
-                require_signatures=require_signatures,
-                split=split,
-            )
+        job = partial(verifications, self._store)
+        return run_each(self._workers, job, scans, options, leave_out=self.folder)
 
+    @spelled_out
     def watch(
         self,
         folder: FilePath,
         out: FilePath,
         *,
-        password: str | None = None,
-        split: bool = False,
-        require_signatures: bool = False,
-        trust: Iterable[FilePath] = (),
         settle: float = SETTLING_SECONDS,
         stop: Event | None = None,
+        **options: Unpack[WatchOptions],
     ) -> Iterator[Line]:
         """Verify each file that arrives in `folder`, once, until `stop` is set.
 
@@ -144,23 +124,16 @@ class Archive(Pool):
             stem = re.sub(r"[^\w-]+", "_", Path(arrival.path).stem)[:50]
             digest = hashlib.sha256(os.fsencode(arrival.path + arrival.sha256)).hexdigest()
             report = results / f"{stem}-{digest[:12]}.html"
-            found = self.verify_each(
-                [source],
-                password=password,
-                split=split,
-                require_signatures=require_signatures,
-                trust=roots,
-                report=report,
-            )
+            found = self.verify_each([source], report=report, **options)
             return [own.model_dump(mode="json") | {"report": report.name} for own in found]
 
-        roots = [trust] if isinstance(trust, str | os.PathLike) else list(trust)
+        options["trust"] = trusted_roots(options)  # an iterator would be used up by the first file
         self._store.check_outside(Path(out, "results.jsonl"))
         check_watched(Path(folder), out=Path(out))
-        list(self.verify_each([], trust=roots))  # a missing archive or a bad root is said at once
+        list(self.verify_each([], **options))  # a missing archive or a bad root is said at once
         results = made_folder(Path(out))
         with Journal(results / "results.jsonl") as journal:
-            left_out = results, self.folder
+            left_out, password = (results, self.folder), options.get("password")
             watcher = Watcher(
                 Path(folder), journal, self._workers, check, left_out, password, settle
             )
@@ -187,8 +160,8 @@ class Archive(Pool):
         """Hold every stored file against its hash, and the index against its checksums."""
         return upkeep.check(self._store, progress or unwatched)
 
-    def rebuild(
-        self, *, password: str | None = None, progress: Progress | None = None
-    ) -> ArchiveCheck:
+    @spelled_out
+    def rebuild(self, **options: Unpack[JobOptions]) -> ArchiveCheck:
         """Make the index again from the stored originals, also if it is damaged or lost."""
+        password, progress = options.get("password"), options.get("progress")
         return upkeep.rebuild(self._store, self._workers, password, progress or unwatched)

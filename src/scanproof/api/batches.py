@@ -1,12 +1,13 @@
 """What every check does with its inputs: open them, run several at once, and write the report."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Self, cast
 
+from scanproof.api.options import FilePath
 from scanproof.cluster import workers_at
 from scanproof.documents import tasks
 from scanproof.documents.formats import container_of, documents_in
@@ -18,13 +19,14 @@ from scanproof.verdicts import Verdict
 from scanproof.workers import Progress, Workers, in_turn, unwatched
 
 type Scan = Input | list[Input]  # a list holds the pages of one document
-type FilePath = str | os.PathLike[str]
 type Job[R: DocumentResult] = Callable[
     [list[Document], Callable[[int], None]], tuple[R, Document | None]
 ]
 """Takes a document's files and what to call when a page is done. Also returns the original."""
 CuttingJob = Callable[[list[Document], Callable[[int], None]], list[Checked]]
 """One that may cut its files up, and give several results."""
+type BatchJob[O, R] = Callable[[Batch, Iterable[Scan], O], Iterator[R]]
+"""Gives the results for some documents, under the options `O`."""
 
 
 class Pool:
@@ -42,26 +44,46 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self._workers.close()
 
-    @contextmanager
-    def _batch(
-        self,
-        password: str | None,
-        report: FilePath | None = None,
-        progress: Progress | None = None,
-        *,
-        strict: bool = False,
-        trust: Iterable[FilePath] = (),
-    ) -> Iterator[Batch]:
-        roots = [trust] if isinstance(trust, str | os.PathLike) else trust
-        trusted, shown = [Path(root).absolute() for root in roots], progress or unwatched
-        with self._workers.scratch_folder() as scratch:
-            yield Batch(self._workers, scratch, password, report, shown, strict, trusted=trusted)
-
     def first_locked(self, paths: Sequence[str]) -> str | None:
         """The first of the files that needs a password."""
         checks = [self._workers.submit(tasks.is_locked, Source(path, Path(path))) for path in paths]
         pairs = zip(paths, checks, strict=True)
         return next((path for path, c in pairs if not c.exception() and c.result()), None)
+
+
+def run_one[O: Mapping[str, Any], R](
+    workers: Workers, job: BatchJob[O, R], scan: Scan, options: O
+) -> R:
+    """Raises `ScanproofError` if a file cannot be read."""
+    with new_batch(workers, options) as batch:
+        (result,) = job(replace(batch, strict=True), [scan], options)
+    return result
+
+
+def run_each[O: Mapping[str, Any], R](
+    workers: Workers,
+    job: BatchJob[O, R],
+    scans: Iterable[Scan],
+    options: O,
+    leave_out: Path | None = None,
+) -> Iterator[R]:
+    with new_batch(workers, options) as batch:
+        yield from job(batch, folders_listed(scans, leave_out), options)
+
+
+@contextmanager
+def new_batch(workers: Workers, options: Mapping[str, Any]) -> Iterator[Batch]:
+    """It takes the options that do not depend on the job."""
+    password, report = options.get("password"), options.get("report")
+    progress, roots = options.get("progress") or unwatched, trusted_roots(options)
+    with workers.scratch_folder() as scratch:
+        yield Batch(workers, scratch, password, report, progress, trusted=roots)
+
+
+def trusted_roots(options: Mapping[str, Any]) -> list[Path]:
+    trust = options.get("trust", ())
+    roots = [trust] if isinstance(trust, str | os.PathLike) else trust
+    return [Path(root).absolute() for root in roots]
 
 
 def folders_listed[S](given: Iterable[S], leave_out: Path | None = None) -> Iterator[S | Path]:

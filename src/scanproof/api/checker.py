@@ -1,220 +1,110 @@
 """`Checker`: every job that needs no archive, on processes that stay warm."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Unpack
 
 from scanproof.age.labels import read_labels
-from scanproof.api.batches import FilePath, Pool, Scan, folders_listed
+from scanproof.api.age import AgeModel
+from scanproof.api.batches import Pool, Scan, new_batch, run_each, run_one
 from scanproof.api.comparing import comparisons
-from scanproof.api.dating import estimates, searches_for_odd_pages
+from scanproof.api.dating import estimates, fitted_model, searches_for_odd_pages
 from scanproof.api.deciphering import decipherings
 from scanproof.api.duplicates import search
 from scanproof.api.inspecting import inspections
-from scanproof.documents.selection import Selection
-from scanproof.documents.source import Input
-from scanproof.results import (
-    AgeEstimate,
-    Comparison,
-    Deciphered,
-    Duplicates,
-    IgnoredRegion,
-    Inspection,
-    OddPages,
+from scanproof.api.options import (
+    CompareOptions,
+    DecipherOptions,
+    DuplicatesOptions,
+    FilePath,
+    InspectOptions,
+    JobOptions,
+    ReportOptions,
+    TriageOptions,
+    spelled_out,
 )
-from scanproof.workers import Progress
-
-if TYPE_CHECKING:
-    from scanproof.api.age import AgeModel
+from scanproof.documents.source import Input
+from scanproof.results import AgeEstimate, Comparison, Deciphered, Duplicates, Inspection, OddPages
 
 
 class Checker(Pool):
-    """Keeps the worker processes warm between checks. Use it in a `with` block."""
+    """Keeps the worker processes warm between checks. Use it in a `with` block.
 
-    def compare(
-        self,
-        original: Input,
-        scan: Scan,
-        *,
-        pages: Collection[int] | None = None,
-        ignore: Sequence[IgnoredRegion] = (),
-        password: str | None = None,
-        require_signatures: bool = False,
-        trust: Iterable[FilePath] = (),
-        report: FilePath | None = None,
-    ) -> Comparison:
+    A method that ends in `_each` gives one result for each document, in order, and writes `report`
+    after the last. A file that cannot be read gives the verdict `error`, and the others go on.
+    """
+
+    @spelled_out
+    def compare(self, original: Input, scan: Scan, **options: Unpack[CompareOptions]) -> Comparison:
         """As the function `compare`."""
-        with self._batch(password, report, strict=True, trust=trust) as batch:
-            (result,) = comparisons(
-                batch,
-                original,
-                [scan],
-                Selection(pages, ignore),
-                require_signatures=require_signatures,
-            )
-        return result
+        return run_one(self._workers, partial(comparisons, original), scan, options)
 
+    @spelled_out
     def compare_each(
-        self,
-        original: Input,
-        scans: Iterable[Scan],
-        *,
-        pages: Collection[int] | None = None,
-        ignore: Sequence[IgnoredRegion] = (),
-        password: str | None = None,
-        require_signatures: bool = False,
-        trust: Iterable[FilePath] = (),
-        report: FilePath | None = None,
-        progress: Progress | None = None,
+        self, original: Input, scans: Iterable[Scan], **options: Unpack[CompareOptions]
     ) -> Iterator[Comparison]:
-        """One result for each scan, in order; `report` is written after the last.
+        return run_each(self._workers, partial(comparisons, original), scans, options)
 
-        A file that cannot be read gives the verdict `error`, and the others go on.
-        """
-        with self._batch(password, report, progress, trust=trust) as batch:
-            yield from comparisons(
-                batch,
-                original,
-                folders_listed(scans),
-                Selection(pages, ignore),
-                require_signatures=require_signatures,
-            )
-
-    def inspect(
-        self,
-        document: Scan,
-        *,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        trust: Iterable[FilePath] = (),
-        report: FilePath | None = None,
-        masks: FilePath | None = None,
-        model: FilePath | None = None,
-    ) -> Inspection:
+    @spelled_out
+    def inspect(self, document: Scan, **options: Unpack[InspectOptions]) -> Inspection:
         """As the function `inspect`."""
-        with self._batch(password, report, strict=True, trust=trust) as batch:
-            (result,) = inspections(batch, [document], pages, None, masks, model)
-        return result
+        return run_one(self._workers, inspections, document, options)
 
+    @spelled_out
     def inspect_each(
-        self,
-        documents: Iterable[Scan],
-        *,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        trust: Iterable[FilePath] = (),
-        report: FilePath | None = None,
-        csv: FilePath | None = None,
-        masks: FilePath | None = None,
-        model: FilePath | None = None,
-        progress: Progress | None = None,
+        self, documents: Iterable[Scan], **options: Unpack[TriageOptions]
     ) -> Iterator[Inspection]:
-        """One result for each, in order. `report` and `csv` have the most suspect first."""
-        with self._batch(password, report, progress, trust=trust) as batch:
-            yield from inspections(batch, folders_listed(documents), pages, csv, masks, model)
+        """`report` and `csv` have the most suspect first."""
+        job = partial(inspections, csv=options.get("csv"))
+        return run_each(self._workers, job, documents, options)
 
-    def odd_pages(
-        self,
-        document: Scan,
-        *,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        report: FilePath | None = None,
-    ) -> OddPages:
+    @spelled_out
+    def odd_pages(self, document: Scan, **options: Unpack[ReportOptions]) -> OddPages:
         """As the function `odd_pages`."""
-        with self._batch(password, report, strict=True) as batch:
-            (result,) = searches_for_odd_pages(batch, [document], pages)
-        return result
+        return run_one(self._workers, searches_for_odd_pages, document, options)
 
+    @spelled_out
     def odd_pages_each(
-        self,
-        documents: Iterable[Scan],
-        *,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        report: FilePath | None = None,
-        progress: Progress | None = None,
+        self, documents: Iterable[Scan], **options: Unpack[ReportOptions]
     ) -> Iterator[OddPages]:
-        """One result for each, in order. An unreadable one gives the verdict `error`."""
-        with self._batch(password, report, progress) as batch:
-            yield from searches_for_odd_pages(batch, folders_listed(documents), pages)
+        return run_each(self._workers, searches_for_odd_pages, documents, options)
 
-    def find_duplicates(
-        self,
-        *documents: Scan,
-        archive: FilePath | None = None,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        report: FilePath | None = None,
-        progress: Progress | None = None,
-    ) -> Duplicates:
+    @spelled_out
+    def find_duplicates(self, *documents: Scan, **options: Unpack[DuplicatesOptions]) -> Duplicates:
         """As the function `find_duplicates`."""
-        if not archive and len(documents) == 1 and isinstance(documents[0], list):
+        if not options.get("archive") and len(documents) == 1 and isinstance(documents[0], list):
             documents = (*documents[0],)  # one document alone has nothing to repeat
-        with self._batch(password, report, progress) as batch:
-            return search(batch, documents, archive, pages)[0]
+        with new_batch(self._workers, options) as batch:
+            return search(batch, documents, options)[0]
 
-    def decipher(
-        self,
-        document: Scan,
-        *,
-        language: FilePath | None = None,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-    ) -> Deciphered:
+    @spelled_out
+    def decipher(self, document: Scan, **options: Unpack[DecipherOptions]) -> Deciphered:
         """As the function `decipher`."""
-        with self._batch(password, strict=True) as batch:
-            (result,) = decipherings(batch, [document], language, pages)
-        return result
+        return run_one(self._workers, decipherings, document, options)
 
+    @spelled_out
     def decipher_each(
-        self,
-        documents: Iterable[Scan],
-        *,
-        language: FilePath | None = None,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        progress: Progress | None = None,
+        self, documents: Iterable[Scan], **options: Unpack[DecipherOptions]
     ) -> Iterator[Deciphered]:
-        """One result for each, in order. An unreadable one has an `error`."""
-        with self._batch(password, None, progress) as batch:
-            yield from decipherings(batch, folders_listed(documents), language, pages)
+        return run_each(self._workers, decipherings, documents, options)
 
-    def fit_age(
-        self, labels: FilePath, *, password: str | None = None, progress: Progress | None = None
-    ) -> AgeModel:
+    @spelled_out
+    def fit_age(self, labels: FilePath, **options: Unpack[JobOptions]) -> AgeModel:
         """As `AgeModel.fit`."""
-        from scanproof.age.fitting import fitted
-        from scanproof.api.age import AgeModel
+        with new_batch(self._workers, options) as batch:
+            return AgeModel(*fitted_model(batch, read_labels(Path(labels))))
 
-        rows = read_labels(Path(labels))
-        with self._batch(password, None, progress) as batch:
-            return AgeModel(*fitted(rows, batch.workers, batch.scratch, password, batch.progress))
-
+    @spelled_out
     def estimate_age(
-        self,
-        model: AgeModel,
-        document: Scan,
-        *,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        report: FilePath | None = None,
+        self, model: AgeModel, document: Scan, **options: Unpack[ReportOptions]
     ) -> AgeEstimate:
         """As `AgeModel.estimate`."""
-        with self._batch(password, report, strict=True) as batch:
-            (result,) = estimates(batch, model.stored, [document], pages)
-        return result
+        return run_one(self._workers, partial(estimates, model.stored), document, options)
 
+    @spelled_out
     def estimate_age_each(
-        self,
-        model: AgeModel,
-        documents: Iterable[Scan],
-        *,
-        pages: Collection[int] | None = None,
-        password: str | None = None,
-        report: FilePath | None = None,
-        progress: Progress | None = None,
+        self, model: AgeModel, documents: Iterable[Scan], **options: Unpack[ReportOptions]
     ) -> Iterator[AgeEstimate]:
-        """One result for each, in order. An unreadable one gives the verdict `error`."""
-        with self._batch(password, report, progress) as batch:
-            yield from estimates(batch, model.stored, folders_listed(documents), pages)
+        job = partial(estimates, model.stored)
+        return run_each(self._workers, job, documents, options)

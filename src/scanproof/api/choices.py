@@ -1,6 +1,7 @@
 """Reading the pages and the regions that a user typed."""
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from scanproof import limits
@@ -13,10 +14,8 @@ _RANGE = re.compile(r"([0-9]{1,9})\s*(?:([-–])\s*([0-9]{1,9})?)?")
 _REGION = re.compile(r"(?:([0-9]{1,9})\s*:)?(.*)", re.DOTALL)
 
 
-def page_numbers(text: str | None) -> set[int] | None:
+def page_numbers(text: str) -> set[int]:
     """From a list such as "1,3-5,9-"."""
-    if text is None:
-        return None
     numbers: set[int] = set()
     for part in re.split("[,;]", text.strip(" ,;")):
         found = _RANGE.fullmatch(part.strip())
@@ -27,6 +26,10 @@ def page_numbers(text: str | None) -> set[int] | None:
             raise ScanproofError(cause, "Count from 1 and write it like 1,3-5,9-")
         numbers.update(range(first, min(last, limits.MAX_PAGES) + 1))
     return numbers
+
+
+def regions(texts: Iterable[str]) -> list[IgnoredRegion]:
+    return [region(text) for text in texts]
 
 
 def region(text: str) -> IgnoredRegion:

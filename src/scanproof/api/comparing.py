@@ -8,6 +8,7 @@ from itertools import groupby
 from scanproof.advice import Advice
 from scanproof.api.batches import Batch, Scan
 from scanproof.api.digital_signatures import with_digital_signatures
+from scanproof.api.options import CompareOptions, VerifyOptions
 from scanproof.archive import database
 from scanproof.archive.store import Store
 from scanproof.archive.verification import verify_document, verify_stack
@@ -26,12 +27,7 @@ _Found = tuple[Comparison, Document | None]  # with its original
 
 
 def comparisons(
-    batch: Batch,
-    original: Input,
-    scans: Iterable[Scan],
-    selection: Selection,
-    *,
-    require_signatures: bool = False,
+    original: Input, batch: Batch, scans: Iterable[Scan], options: CompareOptions
 ) -> Iterator[Comparison]:
     def job(parts: list[Document], done: Callable[[int], None]) -> list[Checked]:
         def compared(own: Sequence[Document]) -> _Found:
@@ -39,43 +35,42 @@ def comparisons(
 
         with blaming(source.name):
             opened = opening.result()
-        return [_finished(batch, *_whole_or_cut_up(batch, compared, parts), require_signatures)]
+        return [_finished(batch, *_whole_or_cut_up(batch, compared, parts), options)]
 
-    source = batch.one_file(original)
+    source, selection = batch.one_file(original), _selection(options)
     opening = batch.workers.submit(tasks.open_document, source, batch.scratch)
     checked = batch.checked(scans, job, Comparison, [source])
     return batch.reported(_with_notes_on_pictures(checked), Comparison)
 
 
 def verifications(
-    batch: Batch,
-    store: Store,
-    scans: Iterable[Scan],
-    selection: Selection,
-    *,
-    require_signatures: bool = False,
-    split: bool = False,
+    store: Store, batch: Batch, scans: Iterable[Scan], options: VerifyOptions
 ) -> Iterator[Verification]:
     def job(parts: list[Document], done: Callable[[int], None]) -> list[Checked]:
         if split:
             found = verify_stack(store, batch.workers, parts, selection, done)
-            return [_finished(batch, own, parts, require_signatures) for own in found]
+            return [_finished(batch, own, parts, options) for own in found]
         verified = partial(
             verify_document, store, batch.workers, selection=selection, on_page_done=done
         )
-        return [_finished(batch, *_whole_or_cut_up(batch, verified, parts), require_signatures)]
+        return [_finished(batch, *_whole_or_cut_up(batch, verified, parts), options)]
 
+    selection, split = _selection(options), options.get("split", False)
     store.check_outside(batch.report)
     with database.reading(store.folder):
         checked = batch.checked(scans, job, Verification, is_split=split)
         yield from batch.reported(_with_notes_on_pictures(checked), Verification)
 
 
+def _selection(options: CompareOptions) -> Selection:
+    return Selection(options.get("pages"), options.get("ignore", ()))
+
+
 def _finished(
-    batch: Batch, found: _Found, parts: Sequence[Document], require_signatures: bool
+    batch: Batch, found: _Found, parts: Sequence[Document], options: CompareOptions
 ) -> Checked:
     result = with_digital_signatures(found[0], parts, batch.workers, batch.trusted)
-    result = with_signatures_required(result) if require_signatures else result
+    result = with_signatures_required(result) if options.get("require_signatures") else result
     return Checked(result, parts, found[1])
 
 

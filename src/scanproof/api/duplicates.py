@@ -1,10 +1,11 @@
 """A search for duplicates, with its report."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from scanproof.api.batches import Batch, FilePath, Scan, folders_listed
+from scanproof.api.batches import Batch, Scan, folders_listed
+from scanproof.api.options import DuplicatesOptions
 from scanproof.api.undrawn import duplicates_with_undrawn
 from scanproof.archive import database
 from scanproof.archive.store import Store
@@ -14,12 +15,13 @@ from scanproof.results import Duplicates
 
 
 def search(
-    batch: Batch, documents: Iterable[Scan], archive: FilePath | None, pages: Collection[int] | None
+    batch: Batch, documents: Iterable[Scan], options: DuplicatesOptions
 ) -> tuple[Duplicates, list[tuple[Sequence[Document], Sequence[Document]]]]:
     """Also gives the files of both sides of each pair."""
     from scanproof.duplicates.search import Search
     from scanproof.report.groups import subjects_of, write_groups
 
+    archive, pages = options.get("archive"), options.get("pages")
     store = Store(Path(archive).expanduser()) if archive else None
     if store:
         store.check_outside(batch.report)

@@ -2,34 +2,27 @@
 
 import math
 import tempfile
-from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import Unpack
 
-from scanproof.api.batches import FilePath, Scan
+from scanproof.api.batches import Scan
 from scanproof.api.checker import Checker
-from scanproof.documents.source import Input, as_source
-from scanproof.results import (
-    Comparison,
-    Deciphered,
-    Duplicates,
-    IgnoredRegion,
-    Inspection,
-    OddPages,
+from scanproof.api.options import (
+    CompareOptions,
+    DecipherOptions,
+    DuplicatesOptions,
+    InspectOptions,
+    ReportOptions,
+    spelled_out,
 )
+from scanproof.documents.source import Input, as_source
+from scanproof.results import Comparison, Deciphered, Duplicates, Inspection, OddPages
 from scanproof.termination import cleaning_up
 
 
+@spelled_out
 def compare(
-    original: Input,
-    scan: Scan,
-    *,
-    pages: Collection[int] | None = None,
-    ignore: Sequence[IgnoredRegion] = (),
-    password: str | None = None,
-    require_signatures: bool = False,
-    trust: Iterable[FilePath] = (),
-    report: FilePath | None = None,
-    jobs: int | None = None,
+    original: Input, scan: Scan, *, jobs: int | None = None, **options: Unpack[CompareOptions]
 ) -> Comparison:
     """Show how a returned document differs from its original.
 
@@ -40,28 +33,12 @@ def compare(
     >>> [finding.original_text for finding in result.findings]  # doctest: +SKIP
     """
     with Checker(jobs=jobs) as checker:
-        return checker.compare(
-            original,
-            scan,
-            pages=pages,
-            ignore=ignore,
-            password=password,
-            require_signatures=require_signatures,
-            trust=trust,
-            report=report,
-        )
+        return checker.compare(original, scan, **options)
 
 
+@spelled_out
 def inspect(
-    document: Scan,
-    *,
-    pages: Collection[int] | None = None,
-    password: str | None = None,
-    trust: Iterable[FilePath] = (),
-    report: FilePath | None = None,
-    masks: FilePath | None = None,
-    model: FilePath | None = None,
-    jobs: int | None = None,
+    document: Scan, *, jobs: int | None = None, **options: Unpack[InspectOptions]
 ) -> Inspection:
     """Show where a document was edited, with no original. It takes what `compare` takes.
 
@@ -70,40 +47,24 @@ def inspect(
     >>> [finding.box for finding in inspect("receipt.jpg").findings]  # doctest: +SKIP
     """
     with Checker(jobs=jobs) as checker:
-        return checker.inspect(
-            document,
-            pages=pages,
-            password=password,
-            trust=trust,
-            report=report,
-            masks=masks,
-            model=model,
-        )
+        return checker.inspect(document, **options)
 
 
+@spelled_out
 def odd_pages(
-    document: Scan,
-    *,
-    pages: Collection[int] | None = None,
-    password: str | None = None,
-    report: FilePath | None = None,
-    jobs: int | None = None,
+    document: Scan, *, jobs: int | None = None, **options: Unpack[ReportOptions]
 ) -> OddPages:
     """Find a page whose paper, print or scan differs from the rest, as a substituted one does.
 
     >>> [page.distance for page in odd_pages("contract.pdf").pages]  # doctest: +SKIP
     """
     with Checker(jobs=jobs) as checker:
-        return checker.odd_pages(document, pages=pages, password=password, report=report)
+        return checker.odd_pages(document, **options)
 
 
+@spelled_out
 def find_duplicates(
-    *documents: Scan,
-    archive: FilePath | None = None,
-    pages: Collection[int] | None = None,
-    password: str | None = None,
-    report: FilePath | None = None,
-    jobs: int | None = None,
+    *documents: Scan, jobs: int | None = None, **options: Unpack[DuplicatesOptions]
 ) -> Duplicates:
     """Find the copies, versions and parts among documents, and with `archive` in that folder too.
 
@@ -113,18 +74,12 @@ def find_duplicates(
     >>> [(p.a, p.relation, p.b) for p in find_duplicates("scans/").pairs]  # doctest: +SKIP
     """
     with Checker(jobs=jobs) as checker:
-        return checker.find_duplicates(
-            *documents, archive=archive, pages=pages, password=password, report=report
-        )
+        return checker.find_duplicates(*documents, **options)
 
 
+@spelled_out
 def decipher(
-    document: Scan,
-    *,
-    language: FilePath | None = None,
-    pages: Collection[int] | None = None,
-    password: str | None = None,
-    jobs: int | None = None,
+    document: Scan, *, jobs: int | None = None, **options: Unpack[DecipherOptions]
 ) -> Deciphered:
     """Read a scan of prose from the statistics of its own symbols, with no OCR.
 
@@ -133,7 +88,7 @@ def decipher(
     >>> print(decipher("letter.tif").text)  # doctest: +SKIP
     """
     with Checker(jobs=jobs) as checker:
-        return checker.decipher(document, language=language, pages=pages, password=password)
+        return checker.decipher(document, **options)
 
 
 def altered_text_score(crop: Input) -> float:

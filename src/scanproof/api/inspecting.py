@@ -1,10 +1,11 @@
 """A batch of inspections with its masks and its table."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from scanproof.api.batches import Batch, FilePath, Scan
+from scanproof.api.batches import Batch, Scan
 from scanproof.api.digital_signatures import with_digital_signatures
+from scanproof.api.options import FilePath, InspectOptions
 from scanproof.api.undrawn import with_undrawn
 from scanproof.documents.selection import Selection
 from scanproof.documents.source import Document
@@ -16,17 +17,13 @@ from scanproof.tampering.document import Settings, batch_findings, inspect_docum
 
 
 def inspections(
-    batch: Batch,
-    documents: Iterable[Scan],
-    pages: Collection[int] | None,
-    csv: FilePath | None,
-    masks: FilePath | None,
-    model: FilePath | None,
+    batch: Batch, documents: Iterable[Scan], options: InspectOptions, csv: FilePath | None = None
 ) -> Iterator[Inspection]:
     def job(parts: list[Document], on_page_done: Callable[[int], None]) -> tuple[Inspection, None]:
         result = inspect_document(batch.workers, parts, settings, on_page_done)
         return with_digital_signatures(result, parts, batch.workers, batch.trusted), None
 
+    pages, masks, model = options.get("pages"), options.get("masks"), options.get("model")
     if csv is not None:
         check_table_path(Path(csv))
     network = None if model is None else Path(model).absolute()

@@ -5,8 +5,12 @@ from typing import Annotated
 
 import typer
 
-from scanproof.api import choices
-from scanproof.cli import console, options
+from scanproof.api.options import (
+    JobOptions,
+    ReportOptions,
+)
+from scanproof.cli import console
+from scanproof.cli.jobs import Run, job
 
 app = typer.Typer(
     no_args_is_help=True, help="Date pages by your own references, or find a swapped one."
@@ -16,15 +20,13 @@ Files = Annotated[list[str], typer.Argument(help="Scans, or folders of them.")]
 
 
 @app.command()
+@job(without=["cluster"])
 def fit(
     labels: Annotated[
         Path, typer.Argument(help="A CSV: file, year or label, and optionally source.")
     ],
     model: Model,
-    as_json: Annotated[bool, typer.Option("--json", help="The figures as JSON.")] = False,
-    password: options.Password = None,
-    jobs: options.Jobs = None,
-    quiet: options.Quiet = False,
+    run: Run[JobOptions],
 ) -> None:
     """Learn from dated or labelled pages, and measure the result on sources held out."""
     from scanproof.age.labels import read_labels
@@ -36,14 +38,14 @@ def fit(
     check_model_path(model)
     files = [str(row.path) for row in read_labels(labels)]
     with (
-        Checker(jobs=jobs) as checker,
-        console.working("Reading references", checker, files, password, quiet) as work,
+        Checker(jobs=run.jobs) as checker,
+        run.working("Reading references", checker, files),
     ):
-        fitted = checker.fit_age(labels, **work)
+        fitted = checker.fit_age(labels, **run.options)
     fitted.save(model)
     for message in fitted.errors:
         console.complain(message)
-    if as_json:
+    if run.as_json:
         console.print_json(fitted.skill)
     else:
         print(*map(inert, skill.account(fitted.skill)), sep="\n")
@@ -51,17 +53,8 @@ def fit(
 
 
 @app.command()
-def estimate(
-    paths: Files,
-    model: Model,
-    as_json: options.Json = False,
-    report: options.Report = None,
-    one_document: options.OneDocument = False,
-    pages: options.Pages = None,
-    password: options.Password = None,
-    jobs: options.Jobs = None,
-    quiet: options.Quiet = False,
-) -> None:
+@job(without=["cluster"])
+def estimate(paths: Files, model: Model, run: Run[ReportOptions]) -> None:
     """Give each page a label, or a year with a 90% range.
 
     Exits with 0 for estimated, 2 error and 3 inconclusive.
@@ -69,39 +62,21 @@ def estimate(
     from scanproof.api.age import AgeModel
     from scanproof.api.checker import Checker
 
-    loaded, chosen = AgeModel.load(model), choices.page_numbers(pages)
-    files = list(console.files(paths, quiet, model))
-    with (
-        Checker(jobs=jobs) as checker,
-        console.working("Measuring pages", checker, files, password, quiet) as work,
-    ):
-        documents = console.documents(files, one_document)
-        results = checker.estimate_age_each(loaded, documents, pages=chosen, report=report, **work)
-        raise typer.Exit(console.show_each(results, as_json=as_json, quiet=quiet))
+    loaded, files = AgeModel.load(model), run.files(paths, model)
+    with Checker(jobs=run.jobs) as checker, run.working("Measuring pages", checker, files):
+        documents = run.documents(files)
+        run.show(checker.estimate_age_each(loaded, documents, **run.options))
 
 
 @app.command("odd-pages")
-def odd_pages(
-    paths: Files,
-    as_json: options.Json = False,
-    report: options.Report = None,
-    one_document: options.OneDocument = False,
-    pages: options.Pages = None,
-    password: options.Password = None,
-    jobs: options.Jobs = None,
-    quiet: options.Quiet = False,
-) -> None:
+@job(without=["cluster"])
+def odd_pages(paths: Files, run: Run[ReportOptions]) -> None:
     """Find a page whose paper, print or scan differs from the rest, as a substituted one does.
 
     Exits with 0 for nothing-found, 1 suspect, 2 error and 3 inconclusive.
     """
     from scanproof.api.checker import Checker
 
-    chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet))
-    with (
-        Checker(jobs=jobs) as checker,
-        console.working("Measuring pages", checker, files, password, quiet) as work,
-    ):
-        documents = console.documents(files, one_document)
-        results = checker.odd_pages_each(documents, pages=chosen, report=report, **work)
-        raise typer.Exit(console.show_each(results, as_json=as_json, quiet=quiet))
+    files = run.files(paths)
+    with Checker(jobs=run.jobs) as checker, run.working("Measuring pages", checker, files):
+        run.show(checker.odd_pages_each(run.documents(files), **run.options))

@@ -6,8 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanproof.api import choices
+from scanproof.api.options import (
+    JobOptions,
+    VerifyOptions,
+)
 from scanproof.cli import console, options
+from scanproof.cli.jobs import Run, job
 from scanproof.wording import counted
 
 if TYPE_CHECKING:
@@ -20,34 +24,32 @@ Names = Annotated[
 ]
 
 
+@job()
 def add(
     paths: Annotated[list[str], typer.Argument(help="Originals: files, or folders of them.")],
+    run: Run[JobOptions],
     folder: options.ArchiveFolder = None,
-    as_json: options.Json = False,
-    password: options.Password = None,
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    quiet: options.Quiet = False,
 ) -> None:
     """Store originals in an archive. What it has is skipped, so a second run resumes the first."""
     from scanproof.results import Outcome
 
     counts: Counter[Outcome] = Counter()
     pages = 0
-    with _opened(folder, jobs, cluster) as archive:
-        files = list(console.files(paths, quiet, archive.folder))
-        with console.working("Adding documents", archive, files, password, quiet) as work:
-            for done, addition in enumerate(archive.add_each(files, password=work["password"]), 1):
+    with _opened(folder, run.jobs, run.cluster) as archive:
+        files = run.files(paths, archive)
+        with run.working("Adding documents", archive, files):
+            bar = run.options.pop("progress")  # it counts documents here, and not pages
+            for done, addition in enumerate(archive.add_each(files, **run.options), 1):
                 counts[addition.outcome] += 1
                 if addition.original and addition.outcome is Outcome.ADDED:
                     pages += addition.original.pages
                 for message in filter(None, [addition.error, *addition.notes]):
                     console.complain(message)
-                if as_json:
+                if run.as_json:
                     console.print_json(addition)
-                if progress := work["progress"]:
-                    progress("", done, len(files))
-    if not as_json:
+                if bar:
+                    bar("", done, len(files))
+    if not run.as_json:
         _say(
             f"Added {counted(counts[Outcome.ADDED], 'document')} ({counted(pages, 'page')}) to "
             f"{archive.folder}; {counts[Outcome.PRESENT]} there already, "
@@ -56,42 +58,21 @@ def add(
     raise typer.Exit(2 if counts[Outcome.ERROR] else 0)
 
 
+@job()
 def verify(
     scans: Annotated[list[str], typer.Argument(help="Scans or photos: files, or folders of them.")],
+    run: Run[VerifyOptions],
     folder: options.ArchiveFolder = None,
-    as_json: options.Json = False,
-    report: options.Report = None,
-    one_document: options.OneDocument = False,
-    pages: options.Pages = None,
-    ignore: options.Ignore = None,
-    split: options.Split = False,
-    require_signatures: options.RequireSignatures = False,
-    trust: options.Trust = None,
-    password: options.Password = None,
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    quiet: options.Quiet = False,
 ) -> None:
     """Find a scan's original in the archive, and show how they differ.
 
     Exits with 0 for match, 1 changed, superseded or unsigned, 2 error, 3 inconclusive or unknown,
     and 4 marked.
     """
-    chosen, regions = choices.page_numbers(pages), [choices.region(text) for text in ignore or ()]
-    with _opened(folder, jobs, cluster) as archive:
-        files = list(console.files(scans, quiet, archive.folder))
-        with console.working("Verifying pages", archive, files, password, quiet) as work:
-            results = archive.verify_each(
-                console.documents(files, one_document),
-                pages=chosen,
-                ignore=regions,
-                split=split,
-                require_signatures=require_signatures,
-                trust=trust or (),
-                report=report,
-                **work,
-            )
-            raise typer.Exit(console.show_each(results, as_json=as_json, quiet=quiet))
+    with _opened(folder, run.jobs, run.cluster) as archive:
+        files = run.files(scans, archive)
+        with run.working("Verifying pages", archive, files):
+            run.show(archive.verify_each(run.documents(files), **run.options))
 
 
 @app.command("list")
@@ -142,17 +123,12 @@ def check(
 
 
 @app.command()
-def rebuild(
-    folder: options.ArchiveFolder = None,
-    as_json: options.Json = False,
-    password: options.Password = None,
-    jobs: options.Jobs = None,
-    quiet: options.Quiet = False,
-) -> None:
+@job(without=["cluster"])
+def rebuild(run: Run[JobOptions], folder: options.ArchiveFolder = None) -> None:
     """Make the index again from the stored originals."""
-    with _opened(folder, jobs) as archive, console.progress_bar("Indexing", shown=not quiet) as bar:
-        result = archive.rebuild(password=password, progress=bar)
-    _show_check(result, as_json)
+    with _opened(folder, run.jobs) as archive, run.working("Indexing", archive, []):
+        result = archive.rebuild(**run.options)
+    _show_check(result, run.as_json)
 
 
 def _opened(folder: Path | None, jobs: int | None = None, cluster: str | None = None) -> Archive:

@@ -4,8 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanproof.api import choices
-from scanproof.cli import console, options
+from scanproof.api.options import (
+    DecipherOptions,
+)
+from scanproof.cli import console
+from scanproof.cli.jobs import Run, job
 from scanproof.verdicts import Verdict, exit_code
 from scanproof.wording import page_list
 
@@ -13,20 +16,10 @@ if TYPE_CHECKING:
     from scanproof.results import Deciphered
 
 
+@job(without=["cluster"])
 def decipher(
     paths: Annotated[list[str], typer.Argument(help="Scans of prose, or folders of them.")],
-    language: Annotated[
-        str | None,
-        typer.Option(
-            help="en, de, fr or es, or a UTF-8 text file in another. By default, guessed."
-        ),
-    ] = None,
-    as_json: options.Json = False,
-    one_document: options.OneDocument = False,
-    pages: options.Pages = None,
-    password: options.Password = None,
-    jobs: options.Jobs = None,
-    quiet: options.Quiet = False,
+    run: Run[DecipherOptions],
 ) -> None:
     """Print a scan's text, worked out from how its symbols repeat, with no OCR.
 
@@ -34,14 +27,11 @@ def decipher(
     """
     from scanproof.api.checker import Checker
 
-    chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet))
-    documents, verdicts = console.documents(files, one_document), []
-    with (
-        Checker(jobs=jobs) as checker,
-        console.working("Deciphering pages", checker, files, password, quiet) as work,
-    ):
-        for result in checker.decipher_each(documents, language=language, pages=chosen, **work):
-            _show(result, as_json=as_json, with_name=len(documents) > 1)
+    files = run.files(paths)
+    documents, verdicts = run.documents(files), []
+    with Checker(jobs=run.jobs) as checker, run.working("Deciphering pages", checker, files):
+        for result in checker.decipher_each(documents, **run.options):
+            _show(result, as_json=run.as_json, with_name=len(documents) > 1)
             verdicts.append(result.verdict)
     raise typer.Exit(exit_code(verdicts))
 

@@ -1,28 +1,19 @@
 """`scanproof duplicates`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scanproof.api import choices
-from scanproof.cli import console, options
+from scanproof.api.options import DuplicatesOptions
+from scanproof.cli import console
+from scanproof.cli.jobs import Run, job
 from scanproof.errors import ScanproofError
 
 
+@job()
 def duplicates(
     paths: Annotated[list[str], typer.Argument(help="Scans, photos or PDFs, or folders of them.")],
-    archive: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Look for them in this archive too.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="One JSON line a pair.")] = False,
-    report: options.Report = None,
-    one_document: options.OneDocument = False,
-    pages: options.Pages = None,
-    password: options.Password = None,
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    quiet: options.Quiet = False,
+    run: Run[DuplicatesOptions],
 ) -> None:
     """Find the documents that are copies, versions or parts of each other. Nothing is deleted.
 
@@ -33,22 +24,20 @@ def duplicates(
     from scanproof.api.checker import Checker
     from scanproof.report.terminal import show_groups
 
-    if one_document and not archive:
+    archive = run.options.get("archive")
+    if run.one_document and not archive:
         raise ScanproofError("one document has nothing to repeat", "Name an --archive to look in.")
-    chosen, files = choices.page_numbers(pages), list(console.files(paths, quiet, archive))
+    files = run.files(paths, archive)
     with (
-        Checker(jobs=jobs, cluster=cluster) as checker,
-        console.working("Looking for duplicates", checker, files, password, quiet) as work,
+        Checker(jobs=run.jobs, cluster=run.cluster) as checker,
+        run.working("Looking for duplicates", checker, files),
     ):
-        documents = console.documents(files, one_document)
-        result = checker.find_duplicates(
-            *documents, archive=archive, pages=chosen, report=report, **work
-        )
-    for message in (*result.errors, *(result.notes if as_json else ())):
+        result = checker.find_duplicates(*run.documents(files), **run.options)
+    for message in (*result.errors, *(result.notes if run.as_json else ())):
         console.complain(message)
-    if as_json:
+    if run.as_json:
         for pair in result.pairs:
             console.print_json(pair)
     else:
-        show_groups(result, Console(), brief=quiet)
+        show_groups(result, Console(), brief=run.quiet)
     raise typer.Exit(2 if result.errors else 1 if result.pairs else 0)

@@ -4,19 +4,20 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Form, HTTPException, Request, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import Field, create_model
 
 from scanproof.documents import tasks
 from scanproof.documents.source import Source
 from scanproof.errors import PasswordError, blaming
+from scanproof.web.forms import FORMS
 from scanproof.web.intake import Intake, Waiting
-from scanproof.web.job_routes import LONGEST_NAME, Language, order_of
+from scanproof.web.job_routes import LONGEST_NAME
+from scanproof.web.jobs import Order
 from scanproof.web.lookups import Running
 from scanproof.web.models import Check, Job
 
 router = APIRouter(prefix="/api/intake", include_in_schema=False)
 Parts = Annotated[list[str], Field(min_length=1)]  # the ids of a document's files
-_WITH_A_REFERENCE = Job.COMPARE, Job.AGE_ESTIMATE, Job.AGE_FIT
 
 
 async def _intake(request: Request) -> Intake:
@@ -27,16 +28,13 @@ async def _intake(request: Request) -> Intake:
 Files = Annotated[Intake, Depends(_intake)]
 
 
-class Start(BaseModel):
+_OPTIONS = {name: field for form in FORMS.values() for name, field in form.fields().items()}
+
+
+class Start(create_model("Options", **_OPTIONS)):  # type: ignore[misc]
     job: Job
     documents: list[Parts] = Field(min_length=1)
-    reference: list[str] = []
-    password: str = ""  # of archived originals
-    pages: str = ""
-    archive: bool = False
-    require_signatures: bool = False
-    split: bool = False
-    language: Language = ""
+    reference: list[str] = Field([])
 
 
 @router.get("")
@@ -73,7 +71,7 @@ def remove_file(intake: Files, id: str) -> None:
 def start(intake: Files, runner: Running, form: Start) -> Check:
     def sources(ids: list[str]) -> list[Source]:
         files = map(intake.source, ids)
-        return [replace(own, password=own.password or form.password or None) for own in files]
+        return [replace(own, password=own.password or password) for own in files]
 
     def as_one_file(parts: list[Source]) -> Source:
         """An original is one file, in the archive and in a report's record."""
@@ -84,17 +82,19 @@ def start(intake: Files, runner: Running, form: Start) -> Check:
             runner.workers.submit(tasks.joined, parts, path).result()
         return Source(name, path)
 
-    if bool(form.reference) != (form.job in _WITH_A_REFERENCE):
+    if bool(form.reference) != bool(FORMS[form.job].reference):
         raise HTTPException(
             400, "Only some jobs take an original, a model or a table, and they need it."
         )
+    options = FORMS[form.job].read(form)
+    password = options.get("password")  # of archived originals
     with runner.workers.scratch_folder() as scratch:
         documents = [*map(sources, form.documents)]
         scans = [
             as_one_file(own) if len(own) == 1 or form.job is Job.ADD else own for own in documents
         ]
         reference = as_one_file(sources(form.reference)) if form.reference else None
-        check = runner.start(replace(order_of(form.job, form), scans=scans, reference=reference))
+        check = runner.start(Order(form.job, scans, reference, options))
     for ids in (*form.documents, form.reference):
         for id_ in ids:
             intake.remove(id_)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 
@@ -15,12 +15,11 @@ from scanproof.age.stored import StoredModel
 from scanproof.api.archive import Archive
 from scanproof.api.batches import Batch, Scan
 from scanproof.api.comparing import comparisons, verifications
-from scanproof.api.dating import estimates, searches_for_odd_pages
+from scanproof.api.dating import estimates, fitted_model, searches_for_odd_pages
 from scanproof.api.deciphering import decipherings
 from scanproof.api.duplicates import search
 from scanproof.api.inspecting import inspections
 from scanproof.archive.store import Store
-from scanproof.documents.selection import Selection
 from scanproof.documents.source import Source
 from scanproof.errors import ScanproofError
 from scanproof.report import Checked, skill
@@ -39,11 +38,7 @@ class Order:
     job: Job
     scans: Sequence[Source | list[Source]]  # a list holds the pages of one document
     reference: Source | None = None  # the original, the age model or the table of labels
-    selection: Selection = field(default_factory=Selection)
-    with_archive: bool = False
-    require_signatures: bool = False
-    split: bool = False
-    language: str | None = None
+    options: Any = field(default_factory=dict, repr=False)  # the job's own, from `api/options.py`
 
     @property
     def files(self) -> list[Source]:
@@ -85,9 +80,8 @@ class Product:
 def produced(order: Order, batch: Batch, archive: Archive, folder: Path) -> Product:
     scans: list[Scan] = [[*own] if isinstance(own, list) else own for own in order.scans]
     if order.job is Job.DUPLICATES:
-        found, sides = search(
-            batch, scans, archive.folder if order.with_archive else None, order.selection.pages
-        )
+        folder_searched = archive.folder if order.options.get("archive") else None
+        found, sides = search(batch, scans, order.options | {"archive": folder_searched})
         exhibits = Exhibits(folder).of_duplicates(found, sides)
         return Product(
             found.pairs, counted(len(found.pairs), "pair"), exhibits, found.errors, found.notes
@@ -111,22 +105,18 @@ def produced(order: Order, batch: Batch, archive: Archive, folder: Path) -> Prod
 def _results(
     order: Order, batch: Batch, scans: list[Scan], archive: Archive
 ) -> Iterable[DocumentResult]:
-    pages, signed = order.selection.pages, order.require_signatures
     match order.job, order.reference:
         case Job.COMPARE, Source() as original:
-            return comparisons(batch, original, scans, order.selection, require_signatures=signed)
+            return comparisons(original, batch, scans, order.options)
         case Job.AGE_ESTIMATE, Source(path=model):
-            return estimates(batch, StoredModel.load(model), scans, pages)
+            return estimates(StoredModel.load(model), batch, scans, order.options)
         case Job.VERIFY, _:
-            store, split = Store(archive.folder), order.split
-            return verifications(
-                batch, store, scans, order.selection, require_signatures=signed, split=split
-            )
+            return verifications(Store(archive.folder), batch, scans, order.options)
         case Job.DECIPHER, _:
-            return decipherings(batch, scans, order.language, pages)
+            return decipherings(batch, scans, order.options)
         case Job.ODD_PAGES, _:
-            return searches_for_odd_pages(batch, scans, pages)
-    return inspections(batch, scans, pages, None, None, None)
+            return searches_for_odd_pages(batch, scans, order.options)
+    return inspections(batch, scans, order.options)
 
 
 def _added(order: Order, batch: Batch, archive: Archive) -> Product:
@@ -145,8 +135,6 @@ def _added(order: Order, batch: Batch, archive: Archive) -> Product:
 
 def _fitted(order: Order, batch: Batch, folder: Path) -> Product:
     """The table names uploaded files, and never a path on the server."""
-    from scanproof.age.fitting import fitted
-
     assert order.reference
     uploads, rows = {PureWindowsPath(file.name).name: file.path for file in order.files}, []
     if len(uploads) < len(order.files):
@@ -155,7 +143,7 @@ def _fitted(order: Order, batch: Batch, folder: Path) -> Product:
         if (name := PureWindowsPath(row.name).name) not in uploads:
             raise ScanproofError(f"the table lists {row.name}, which was not sent", "Send it too.")
         rows.append(replace(row, path=uploads[name]))
-    model, errors = fitted(rows, batch.workers, batch.scratch, batch.password, batch.progress)
+    model, errors = fitted_model(batch, rows)
     model.save(folder / MODEL_FILE)
     return Product(
         [model.skill], counted(model.skill.pages, "page"), None, errors, skill.account(model.skill)
