@@ -9,6 +9,8 @@ import numba
 def compiled[F: Callable[..., Any]](**options: Any) -> Callable[[F], F]:
     """As `numba.njit`. The machine code is kept between runs if there is a place for it."""
 
+    options["no_cfunc_wrapper"] = True  # nothing calls them from C, and it takes time to compile
+
     def decorate(function: F) -> F:
         try:
             return cast(F, numba.njit(cache=True, **options)(function))  # noqa: TID251

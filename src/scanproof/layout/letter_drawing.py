@@ -16,8 +16,10 @@ def drawn(
     """The glyphs side by side, the columns between them, and each one's holes."""
     scale = x_height / X_HEIGHT_PX
     ends, holes = np.zeros(len(stacks) + 1, np.int64), np.zeros(len(stacks), np.int64)
-    room = len(boxes) + int((boxes[:, 2].sum() - boxes[:, 0].sum()) / scale) + 1
-    strip = np.zeros((ROWS, room), np.float32)
+    widths = 0  # here and below, NumPy's reductions would double the time of compiling
+    for piece in range(len(boxes)):
+        widths += boxes[piece, 2] - boxes[piece, 0]
+    strip = np.zeros((ROWS, len(boxes) + int(widths / scale) + 1), np.float32)
     for index in range(len(stacks)):
         first, last = stacks[index, 0], stacks[index, 1]
         canvas, top = _together(boxes[first:last], starts[first:last], pixels)
@@ -31,8 +33,10 @@ def drawn(
 @compiled()
 def _together(boxes: Array, starts: Array, pixels: Array) -> tuple[Array, int]:
     """With a pixel of paper all round; and the row on the page at which the ink starts."""
-    left, top = boxes[0, 0], boxes[:, 1].min()
-    canvas = np.zeros((boxes[:, 3].max() - top + 2, boxes[:, 2].max() - left + 2), np.uint8)
+    left, top, right, bottom = boxes[0]
+    for box in boxes:
+        top, right, bottom = min(top, box[1]), max(right, box[2]), max(bottom, box[3])
+    canvas = np.zeros((bottom - top + 2, right - left + 2), np.uint8)
     for piece in range(len(boxes)):
         at = starts[piece]
         for y in range(boxes[piece, 1] - top, boxes[piece, 3] - top):

@@ -66,7 +66,8 @@ def _centres_of_ink(ink: Array, boxes: Array) -> Array:
             for x in range(max(int(left), 0), min(int(right) + 1, ink.shape[1])):
                 weight = float(ink[y, x]) ** 2
                 mass, xs, ys = mass + weight, xs + weight * x, ys + weight * y
-        centres[index] = xs / mass, ys / mass
+        # Assigning the whole row would take seconds to compile.
+        centres[index, 0], centres[index, 1] = xs / mass, ys / mass
     return centres
 
 
@@ -77,23 +78,24 @@ def _drawn(
     windows = np.zeros((len(glyphs), 3, ROWS, COLUMNS), np.float32)
     for index, glyph in enumerate(glyphs):
         left, top = int(centres[glyph, 0]) - COLUMNS // 2, int(baselines[glyph]) - _BASELINE_ROW
-        whole = np.array([left, top, left + COLUMNS, top + ROWS], np.float64)
+        whole = float(left), float(top), float(left + COLUMNS), float(top + ROWS)
         _paste(windows[index, 0], ink, whole, float(left), float(top), 1.0)
         for near in range(max(glyph - _NEIGHBOURS, 0), min(glyph + _NEIGHBOURS + 1, len(boxes))):
             if abs(baselines[near] - baselines[glyph]) > _X_HEIGHT_PX / 2:
                 continue
             for rank, twin in enumerate(twins[near]):
-                dx, dy = centres[twin] - centres[near]
+                dx, dy = centres[twin, 0] - centres[near, 0], centres[twin, 1] - centres[near, 1]
                 dy = baselines[twin] - baselines[near] if rank else dy
                 share = 1 / (twins.shape[1] - 1) if rank else 1.0
-                _paste(
-                    windows[index, 1 + min(rank, 1)], ink, boxes[twin], left + dx, top + dy, share
-                )
+                box = boxes[twin, 0], boxes[twin, 1], boxes[twin, 2], boxes[twin, 3]
+                _paste(windows[index, 1 + min(rank, 1)], ink, box, left + dx, top + dy, share)
     return windows
 
 
 @compiled(fastmath=True)
-def _paste(window: Array, ink: Array, box: Array, left: float, top: float, share: float) -> None:
+def _paste(
+    window: Array, ink: Array, box: tuple[float, ...], left: float, top: float, share: float
+) -> None:
     """Adds the ink in `box` to a window whose corner lies at that point of the page."""
     x0, y0 = math.floor(left), math.floor(top)
     across, down = left - x0, top - y0
