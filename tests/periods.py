@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from paper import pages, rng
+from paper import rng
 
 from scanproof.simulation import captures
 from scanproof.simulation.contracts import random_contract
@@ -19,7 +19,8 @@ def scanned(page, seed=0, printer=None, sensor=None):
 @cache
 def specimen(font, seed):
     lease = replace(random_contract(rng(seed), 3, passages=3), font=font, size_pt=11 + seed % 3)
-    return scanned(pages(lease.typeset())[0][300:1500], seed, Printer(spread_px=0.1 * (seed % 4)))
+    (first,) = captures.rasterised(lease.typeset(), [0])
+    return scanned(first[300:1500], seed, Printer(spread_px=0.1 * (seed % 4)))
 
 
 def table(folder, column, rows):

@@ -1,6 +1,7 @@
 """Looking through a document for a page that was printed or scanned apart from the rest."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from scanproof.age import tasks
 from scanproof.boxes import WHOLE_PAGE
@@ -12,6 +13,9 @@ from scanproof.errors import WorkerError
 from scanproof.results import Evidence, InspectedPage, OddPages, Suspicion
 from scanproof.verdicts import Kind, Verdict, worst
 from scanproof.workers import Workers
+
+if TYPE_CHECKING:
+    from scanproof.age.impressions import Impression
 
 FEWEST_PAGES = 4
 _TOO_FEW = f"It takes {FEWEST_PAGES} scanned pages with print to tell which is odd."
@@ -27,7 +31,7 @@ def odd_pages(
     on_page_done: Callable[[int], None],
 ) -> OddPages:
     chosen = selection.chosen(parts)
-    pages = list(examined(workers, chosen, on_page_done).values())
+    pages = list(examined(workers, chosen, on_page_done, {}).values())
     verdicts = {page.verdict for page in pages} - {Verdict.BLANK}
     return OddPages(
         **heading(parts, chosen),
@@ -38,18 +42,23 @@ def odd_pages(
 
 
 def examined(
-    workers: Workers, pages: Mapping[int, Page], on_page_done: Callable[[int], None]
+    workers: Workers,
+    pages: Mapping[int, Page],
+    on_page_done: Callable[[int], None],
+    measured: Mapping[int, Impression],
 ) -> dict[int, InspectedPage]:
+    """`measured` has the scans that need not be decoded again."""
     from scanproof.age.oddness import ODD, oddness
 
-    kinds = {index: workers.submit(is_a_scan, page) for index, page in pages.items()}
+    rest = {index: page for index, page in pages.items() if index not in measured}
+    kinds = {index: workers.submit(is_a_scan, page) for index, page in rest.items()}
     drawn = {index for index, kind in kinds.items() if not (kind.exception() or kind.result())}
     are_usual = 4 * len(drawn) > len(pages)
     results = {index: _unchecked(index, _NO_SCAN) for index in drawn if are_usual}
     running = {
-        n: workers.submit(tasks.impression, page) for n, page in pages.items() if n not in results
+        n: workers.submit(tasks.impression, page) for n, page in rest.items() if n not in results
     }
-    impressions = {}
+    impressions = dict(measured)
     for index, future in running.items():
         try:
             if (own := future.result()) is None:
@@ -66,6 +75,7 @@ def examined(
     if len(impressions) < FEWEST_PAGES:
         results |= {index: _unchecked(index, _TOO_FEW) for index in impressions}
     else:
+        impressions = dict(sorted(impressions.items()))
         for index, found in zip(impressions, oddness(list(impressions.values())), strict=True):
             message = f"Beside the other pages, this one has {', '.join(found.reasons)}."
             page = _page(index, found.distance, message if found.distance >= ODD else None)

@@ -17,5 +17,7 @@ def specimen(page: Page, model_format: int) -> Specimen | None:
 
 def impression(page: Page) -> Impression | None:
     from scanproof.age import impressions
+    from scanproof.documents.reading import render_as_scanned
+    from scanproof.layout.pieces import DRAWN_PIXELS
 
-    return impressions.impression(page)
+    return impressions.impression(render_as_scanned(page, DRAWN_PIXELS))

@@ -56,13 +56,15 @@ def inspect_document(
     }
     owners = {part.source: part for part in parts}
     engine = Engine(settings.model, min(max(settings.cores // len(chosen), 1), _MOST_THREADS))
+    seeks_odd_pages = len(chosen) >= odd_pages.FEWEST_PAGES
     running: dict[int, tuple[Path | None, Future[Examination]]] = {}
     for index, page in chosen.items():
         mask = settings.masks and settings.masks / _mask_name(owners[page.source], page.index)
         options = engine, mask and mask.absolute(), settings.with_heat_maps
         earlier, _ = reading[page.source].result()
         start = None if running else settings.from_the_batch.get(parts[0].source.path)
-        running[index] = mask, workers.submit(tasks.inspect_page, page, earlier, *options, start)
+        task = workers.submit(tasks.inspect_page, page, earlier, *options, start, seeks_odd_pages)
+        running[index] = mask, task
     found, masks = {}, {}
     for index, (mask, future) in running.items():
         try:
@@ -77,8 +79,9 @@ def inspect_document(
                 tasks.add_to_mask, mask.absolute(), [own.box for own in more.clues]
             ).result()
     pages = [_page(index + 1, masks.get(index), own) for index, own in found.items()]
-    if len(chosen) >= odd_pages.FEWEST_PAGES:
-        odd = odd_pages.examined(workers, chosen, on_page_done)
+    if seeks_odd_pages:
+        measured = {index: own.impression for index, own in found.items() if own.impression}
+        odd = odd_pages.examined(workers, chosen, on_page_done, measured)
         pages = [_with_oddness(page, odd[page.number - 1]) for page in pages]
     notes = [note for part in parts for note in reading[part.source].result()[1]]
     if settings.model:

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scanproof.boxes import WHOLE_PAGE, Fractions, around, overlap
 from scanproof.documents.source import Page, Source
 from scanproof.verdicts import Kind
+
+if TYPE_CHECKING:
+    from scanproof.age.impressions import Impression
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ class Examination:
     heat_map: bytes | None = None  # a PNG
     weights: set[str] = field(default_factory=set)  # the names of those that ran
     kept: dict[int, object] = field(default_factory=dict)  # by detector, for the whole document
+    impression: Impression | None = None  # to hold against the other pages'
 
     def add(self, other: Examination) -> None:
         self.clues = merged([*self.clues, *other.clues])

@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from scanproof.age.impressions import impression
 from scanproof.documents.source import Page
 from scanproof.layout.blankness import is_blank
 from scanproof.layout.ink import resized
@@ -29,6 +30,7 @@ def inspect_page(
     mask: Path | None,
     with_heat_map: bool,
     from_the_batch: Examination | None = None,
+    with_impression: bool = False,
 ) -> Examination:
     found = from_the_batch or Examination()
     with viewed(page, earlier, engine) as view, runner.recorded(found.weights):
@@ -40,6 +42,8 @@ def inspect_page(
             found.applied += detector.kinds
         found.clues = merged(found.clues)
         found.is_blank = not found.clues and _is_blank(view, found)
+        if with_impression and (scan := view.decoded_scan) is not None:
+            found.impression = impression(scan)
         if mask or with_heat_map:
             shown = _page_map(view, found.clues)
             if mask:

@@ -49,10 +49,11 @@ def inspect_page(
     mask: Path | None,
     with_heat_map: bool,
     from_the_batch: Examination | None,
+    with_impression: bool,
 ) -> Examination:
     from scanproof.tampering.page import inspect_page
 
-    return inspect_page(page, earlier, engine, mask, with_heat_map, from_the_batch)
+    return inspect_page(page, earlier, engine, mask, with_heat_map, from_the_batch, with_impression)
 
 
 def across_pages(

@@ -89,6 +89,18 @@ class View:
         scale = math.sqrt(grey.size / area(painted.box) / width / height)
         return placed(grey, painted.to_page, (round(scale * width), round(scale * height)), 255)
 
+    @property
+    def decoded_scan(self) -> Grey | None:
+        """With its own pixels. None unless the page is one picture, which the detectors decoded."""
+        if not self._sheet:
+            return self.picture
+        if len(self.sheet.pictures) != 1 or not self.sheet.large_pictures or self.is_typeset:
+            return None
+        if is_damaged((painted := self.sheet.pictures[0]).item):
+            return None
+        stored = self.stored(painted).picture
+        return stored if stored.ndim == 2 else cv2.cvtColor(stored, cv2.COLOR_RGB2GRAY)
+
     @cached_property
     def lettering(self) -> Lettering:
         return lettering_of(self.picture)
