@@ -36,3 +36,16 @@ def test_a_process_that_is_killed_while_idle_costs_nothing():
         os.kill(workers.submit(os.getpid).result(), signal.SIGKILL)
         time.sleep(0.5)
         assert own.submit(abs, -2).result() == workers.submit(abs, 2).result() == 2
+
+
+def test_the_waiting_tasks_of_a_cancelled_job_do_not_hold_up_the_next(tmp_path):
+    with Workers(1) as workers:
+        own = workers.share()
+        own.submit(os.system, f"mkdir '{tmp_path}/first'; sleep 600")
+        for number in range(50):
+            own.submit(os.mkdir, tmp_path / str(number))
+        while not (tmp_path / "first").exists():
+            time.sleep(0.01)
+        own.cancel()
+        assert workers.submit(abs, -2).result() == 2
+    assert len(list(tmp_path.iterdir())) <= 2  # one more may have been handed over

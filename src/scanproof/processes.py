@@ -7,12 +7,14 @@ import shutil
 import signal
 import sys
 import tempfile
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from multiprocessing.context import SpawnContext, SpawnProcess
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Semaphore
 from types import ModuleType
 from typing import Any
 from weakref import WeakSet
@@ -36,6 +38,7 @@ class Processes:
             prefix="scanproof-", dir=temporary_parent, ignore_cleanup_errors=True
         )
         self._pool = self._new_pool()
+        self._waiting: deque[tuple[Future[Any], tuple[Any, ...]]] = deque()
         termination.register(self._abandon)
 
     def temporary_folder(self) -> Path:
@@ -53,7 +56,10 @@ class Processes:
             if not self._pool.active:  # Pebble gives up when a process dies while none has a task
                 self._stop_pool()
                 self._pool = self._new_pool()
-            return self._pool.schedule(function, args, kwargs, seconds)
+        outcome: Future[T] = Future()  # never marked as running, so that it can be cancelled
+        self._waiting.append((outcome, (function, args, kwargs, seconds)))
+        self._hand_over()
+        return outcome
 
     def stop(self) -> None:
         with self._lock:
@@ -62,6 +68,39 @@ class Processes:
             self._temporary.cleanup()
             termination.unregister(self._abandon)
 
+    def _hand_over(self) -> None:
+        """Pebble's threads call this too, so it must not take the lock."""
+        while self._waiting and self._room.acquire(blocking=False):
+            try:
+                outcome, call = self._waiting.popleft()
+            except IndexError:  # another thread was first
+                self._room.release()
+                continue
+            if outcome.cancelled():
+                self._room.release()
+                continue
+            try:
+                task = self._pool.schedule(*call)
+            except RuntimeError as error:  # the pool has been stopped, or has given up
+                self._room.release()
+                with suppress(InvalidStateError):
+                    outcome.set_exception(BrokenProcessPool(error))
+                continue
+            self._link(task, outcome)
+
+    def _link(self, task: Future[Any], outcome: Future[Any]) -> None:
+        def pass_on(_: object) -> None:
+            self._room.release()
+            self._hand_over()
+            with suppress(InvalidStateError):  # it has been cancelled
+                try:
+                    outcome.set_result(task.result())
+                except Exception as error:
+                    outcome.set_exception(error)
+
+        task.add_done_callback(pass_on)
+        outcome.add_done_callback(lambda _: task.cancel())
+
     def _abandon(self) -> None:
         """As `stop`, without waiting for any thread."""
         self._is_stopped = True
@@ -69,6 +108,9 @@ class Processes:
         shutil.rmtree(self._temporary.name, ignore_errors=True)
 
     def _new_pool(self) -> pebble.ProcessPool:
+        # Pebble cannot take a task back from its pipe: it lets a process start a cancelled one,
+        # and then kills that process. So it gets only as many as keep the processes busy.
+        self._room = Semaphore(2 * self._count)
         return pebble.ProcessPool(
             self._count,
             initializer=_prepare_worker,

@@ -34,7 +34,7 @@ class Workers:
     ):
         self.jobs = jobs or _usable_cores()
         self._seconds = seconds
-        self._unfinished: set[Future[Any]] = set()
+        self._unfinished: dict[Future[Any], None] = {}  # in order
         self._is_cancelled = False
         self._processes = Processes(self.jobs, temporary_parent)
 
@@ -47,14 +47,14 @@ class Workers:
         outcome: Future[T] = Future()
 
         def settle(task: Future[T]) -> None:
-            self._unfinished.discard(task)
+            self._unfinished.pop(task, None)
             try:
                 outcome.set_result(task.result())
             except Exception as error:
                 outcome.set_exception(self._explained(error))
 
         task = self._schedule(function, args, kwargs)
-        self._unfinished.add(task)
+        self._unfinished[task] = None
         task.add_done_callback(settle)
         if self._is_cancelled:
             task.cancel()
@@ -70,13 +70,13 @@ class Workers:
     def share(self) -> Self:
         """The same processes, for one job whose tasks can be cancelled without the others'."""
         own = copy.copy(self)
-        own._unfinished = set()
+        own._unfinished = {}
         return own
 
     def cancel(self) -> None:
         """Running tasks are stopped. They fail, so that no thread waits for them for ever."""
         self._is_cancelled = True
-        for task in list(self._unfinished):
+        for task in list(self._unfinished)[::-1]:  # or each would make room for a later one
             task.cancel()
 
     def close(self) -> None:
