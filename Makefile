@@ -6,8 +6,11 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/scanproof demo
 
+# `make test MARKS=` runs the slow tests too. Without bytecode, every process that a test starts
+# would compile the package again.
+MARKS ?= not slow
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 2
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist worksteal -m "$(MARKS)"
 
 lint: .venv/installed-train
 	$(BIN)/ruff check .

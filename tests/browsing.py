@@ -12,6 +12,11 @@ from playwright.sync_api import expect, sync_playwright
 from scanproof.simulation.captures import as_pdf
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# Each new window would start a process to draw parts of them, which costs more than most tests.
+_WITHOUT_TOOLBARS = (
+    "--disable-features=InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
+)
 ORIGINAL = "lease.pdf", LEASE_PDF
 _RENT = "The Tenant shall pay $8,850.00 a month, in advance, until 30 June 2037."
 EDITED = "edited.pdf", LEASE.with_text(2, _RENT).typeset()  # with two findings
@@ -23,7 +28,7 @@ def chromium():
     if not CHROMIUM:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[_WITHOUT_TOOLBARS])
 
 
 @contextmanager

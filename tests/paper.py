@@ -1,7 +1,7 @@
 """Small helpers that make documents and scans for the tests."""
 
 import io
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PIL import Image
@@ -34,13 +34,13 @@ def pages(pdf):
     return list(captures.rasterised(pdf))
 
 
-@cache
-def _sheets(pdf):
-    return [captures.printed(page, rng(index)) for index, page in enumerate(pages(pdf))]
+@lru_cache(12)  # each has 34 MB
+def _sheet(pdf, index):
+    return captures.printed(pages(pdf)[index], rng(index))
 
 
 def sheet(pdf=LEASE_PDF, index=0):
-    return _sheets(pdf)[index].copy()
+    return _sheet(pdf, index).copy()
 
 
 def scan(printed, sensor=None):
@@ -49,13 +49,14 @@ def scan(printed, sensor=None):
 
 @cache
 def scans(pdf):
-    return [scan(printed) for printed in _sheets(pdf)]
+    return [scan(_sheet(pdf, index)) for index in range(len(pages(pdf)))]
 
 
 def saved(image, format, **options):
     output = io.BytesIO()
     image = image if isinstance(image, Image.Image) else Image.fromarray(image)
-    image.save(output, format, **options)
+    quick = {"compress_level": 1} if format == "PNG" else {}
+    image.save(output, format, **quick | options)
     return output.getvalue()
 
 

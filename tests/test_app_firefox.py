@@ -11,7 +11,7 @@ from paper import LONG_PDF
 from serving import free_port
 
 FIREFOX = shutil.which("firefox-esr")
-pytestmark = pytest.mark.skipif(not FIREFOX, reason="Firefox is not installed")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not FIREFOX, reason="Firefox is not installed")]
 # The browser's own side of a drop from the desktop, which no script in a page can make.
 OFFER = """
 const file = Cc["@mozilla.org/file/local;1"].createInstance(Ci.nsIFile);

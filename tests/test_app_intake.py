@@ -10,6 +10,8 @@ from browsing import EDITED, ORIGINAL, button, choose, drop, locked, many_pages,
 from paper import LEASE_PDF, LONG_PDF
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page(page, server):

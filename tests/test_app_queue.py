@@ -20,6 +20,8 @@ from browsing import (
 from paper import LEASE_PDF, LONG_PDF
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 
 def rows(page):
     return page.locator("#rows > li")

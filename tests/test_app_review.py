@@ -15,6 +15,8 @@ from playwright.sync_api import expect
 from scanproof.simulation.captures import as_pdf
 from scanproof.simulation.contracts import random_contract
 
+pytestmark = pytest.mark.slow
+
 NAME = "<img src=x onerror=alert(1)>.pdf"
 
 

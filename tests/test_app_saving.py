@@ -11,6 +11,8 @@ from paper import LEASE_PDF, rng
 from playwright.sync_api import expect
 from serving import free_port, serving
 
+pytestmark = pytest.mark.slow
+
 
 class Restartable(ExitStack):
     def __init__(self, folder):

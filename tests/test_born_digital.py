@@ -41,6 +41,7 @@ def form(value="", **more):
     return with_changes(LEASE_PDF, field={"FT": Name.Tx, "T": "Company", "V": value}, **more)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "returned",
     [
@@ -88,6 +89,7 @@ def test_a_signature_appearance_is_a_mark(compare):
     assert kinds(result) == ["mark"]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("value", [{}, {"V": Dictionary(Type=Name.Sig)}], ids=["empty", "signed"])
 def test_the_returned_files_own_signature_field_excuses_no_clause_under_it(compare, value):
     clause = b"BT /F1 11 Tf 322 116 Td (No rent is due in winter.) Tj ET"
@@ -108,6 +110,7 @@ def test_a_font_that_both_files_lack_excuses_no_other_number(compare):
     assert (result.verdict, result.findings[0].original_text) == ("changed", "$1,111.00")
 
 
+@pytest.mark.slow
 def test_only_what_is_visible_counts(compare):
     hidden = with_changes(LEASE_PDF, drawing=b"BT 3 Tr /F1 11 Tf 90 116 Td (No rent) Tj ET")
     assert compare(LEASE_PDF, hidden).verdict == "match"
@@ -142,6 +145,7 @@ def docx(rent, extra=""):
     return output.getvalue()
 
 
+@pytest.mark.slow
 @needs_office
 def test_a_word_original_is_converted_and_its_caveats_noted(compare):
     tracked = '<w:p><w:ins w:id="1" w:author="A"><w:r><w:t>Draft</w:t></w:r></w:ins></w:p>'
@@ -151,6 +155,7 @@ def test_a_word_original_is_converted_and_its_caveats_noted(compare):
     assert any("Unheard Of" in note for note in result.notes)
 
 
+@pytest.mark.slow
 @needs_office
 def test_an_odt_shows_what_it_stores_and_not_what_it_links_to(compare, tmp_path):
     (tmp_path / "linked.txt").write_text("A secret from another file")
@@ -182,6 +187,7 @@ def test_an_odt_shows_what_it_stores_and_not_what_it_links_to(compare, tmp_path)
     assert compare(odt(dated), odt("<text:p>3 March 2025</text:p>")).verdict == "match"
 
 
+@pytest.mark.slow
 @needs_office
 @pytest.mark.parametrize("instruction", ["DATE", "FILENAME \\p", "time"])
 def test_a_field_keeps_its_stored_text(compare, instruction):
@@ -212,6 +218,7 @@ def test_without_libreoffice_the_message_says_what_to_do(monkeypatch, tmp_path):
         scanproof.compare(docx("3,850"), captures.as_pdf(scans(LEASE_PDF)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "annotation",
     [

@@ -34,12 +34,14 @@ SCANNERS = {
 }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("scanner", SCANNERS)
 def test_an_untouched_scan_matches(compare, scanner):
     result = compare(LEASE_PDF, scan(sheet(), SCANNERS[scanner]))
     assert (result.verdict, result.findings) == ("match", [])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("scanner", SCANNERS)
 def test_one_digit_is_found_located_and_quoted(compare, scanner):
     result = compare(LEASE_PDF, scan(sheet(FORGED), SCANNERS[scanner]))
@@ -53,6 +55,7 @@ def test_one_digit_is_found_located_and_quoted(compare, scanner):
     assert finding.original_box[2] - finding.original_box[0] < 0.015
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("font", ["Courier-Bold", "Helvetica"])
 def test_an_o_that_became_an_e_is_no_tick_in_a_box(compare, font):
     contract = replace(LEASE, font=font, size_pt=12)
@@ -92,6 +95,7 @@ def test_a_clause_in_the_margin_is_found(compare):
     assert finding.original_box[1] == pytest.approx(3000 / 3300, abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_clause_beyond_a_shrunken_original_is_found(compare):
     shrunk = cv2.resize(sheet(), None, fx=0.8, fy=0.8, interpolation=cv2.INTER_AREA)
     printed = np.ones((3508, 2480), np.float32)
@@ -101,6 +105,7 @@ def test_a_clause_beyond_a_shrunken_original_is_found(compare):
     assert set(kinds(compare(LEASE_PDF, scan(printed)))) == {"added"}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("grey", [0, 1], ids=["blacked out", "whited out"])
 def test_a_covered_paragraph_is_a_change(compare, grey):
     printed = sheet()
@@ -108,6 +113,7 @@ def test_a_covered_paragraph_is_a_change(compare, grey):
     assert compare(LEASE_PDF, scan(printed)).verdict == "changed"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("turns", [1, 2, 3])
 def test_boxes_follow_a_turned_page(compare, turns):
     upright = compare(LEASE_PDF, scans(FORGED)).findings[0]
@@ -138,6 +144,7 @@ def test_an_ignored_region_is_listed_and_hides_nothing_else(compare):
     assert (result.partial, result.ignored) == (True, (region,))
 
 
+@pytest.mark.slow
 def test_in_the_printers_own_font_the_same_letter_is_no_edit_and_another_is_shown(compare):
     original = replace(LEASE, font="Courier", heading_font="Courier").typeset()
     printout = replace(LEASE, font="Courier-Oblique", heading_font="Courier")

@@ -34,6 +34,7 @@ def test_a_batch_goes_on_past_a_bad_file(run, tmp_path):
     assert done.stderr == "scanproof: gone\\x1b[2J.pdf does not exist. Check the path.\n"
 
 
+@pytest.mark.slow
 def test_a_folder_of_pages_is_one_document_and_strays_are_counted(run, tmp_path):
     (tmp_path / "long.pdf").write_bytes(LONG_PDF)
     (tmp_path / "in").mkdir()
@@ -59,7 +60,8 @@ def test_a_quiet_result_still_says_that_it_is_partial(run):
     assert done.stdout == "same.jpg: match (partial)\n"
 
 
-def test_a_script_needs_no_main_guard(run, tmp_path):
+@pytest.mark.slow
+def test_a_script_needs_no_main_guard(desk, tmp_path):
     script = tmp_path / "script.py"
     script.write_text("import scanproof\nprint(scanproof.compare('lease.pdf', 'same.jpg').verdict)")
     assert subprocess.check_output([sys.executable, script], cwd=tmp_path, text=True) == "match\n"

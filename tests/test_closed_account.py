@@ -44,6 +44,7 @@ ROUTES = {"digital": lambda pdf: pdf, "scanned": scans}
 routes = pytest.mark.parametrize("route", ROUTES.values(), ids=ROUTES)
 
 
+@pytest.mark.sweep
 @routes
 @pytest.mark.parametrize(
     ("old", "new"),
@@ -59,17 +60,20 @@ def test_a_point_typed_at_the_start_of_a_line_is_a_change(compare):
     assert compare(page(line), scans(page("." + line))).verdict == "changed"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("radius", "width"), [(200, 30), (60, cv2.FILLED)])
 def test_a_broad_ring_or_blot_on_bare_paper_is_a_mark(compare, radius, width):
     cv2.circle(stamped := sheet(page()), (1300, 2400), radius, 0.1, width)
     assert kinds(compare(page(), scan(stamped))) == ["mark"]
 
 
+@pytest.mark.sweep
 @routes
 def test_a_wider_space_alone_is_no_change(compare, route):
     assert compare(page(), route(page(LINE.replace("and the", "and  the")))).findings == []
 
 
+@pytest.mark.sweep
 @routes
 @pytest.mark.parametrize("width_pt", [0.3, 0.6])
 def test_a_thin_strike_through_one_short_word(compare, route, width_pt):
@@ -116,6 +120,7 @@ def bars(middle):
     return draw
 
 
+@pytest.mark.sweep
 @routes
 @pytest.mark.parametrize("pale", [grey_clause, watermark])
 def test_pale_print_that_came_or_went(compare, route, pale):
@@ -124,18 +129,21 @@ def test_pale_print_that_came_or_went(compare, route, pale):
     assert compare(page(draw=pale), route(page())).verdict in ("changed", "inconclusive")
 
 
+@pytest.mark.sweep
 @routes
 @pytest.mark.parametrize("height", [35, 90])
 def test_a_pale_bar_that_grew_or_shrank(compare, route, height):
     assert compare(page(draw=bars(60)), route(page(draw=bars(height)))).verdict == "changed"
 
 
+@pytest.mark.sweep
 @routes
 def test_a_page_of_pale_text_is_not_blank(compare, route):
     result = compare(page(), route(page(then=grey_clause)))
     assert result.pages[1].verdict in ("changed", "inconclusive")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("route", [lambda pdf: pdf, in_colour], ids=ROUTES)
 def test_colour_on_colour_of_the_same_grey(compare, route):
     def band(text):
@@ -154,6 +162,7 @@ def test_colour_on_colour_of_the_same_grey(compare, route):
     )
 
 
+@pytest.mark.sweep
 @routes
 def test_a_line_across_the_edge_of_a_dark_band(compare, route):
     def band(text):
@@ -182,17 +191,20 @@ def test_small_print_on_a_picture_of_a_large_sheet(compare):
     assert kinds(result) == ["replaced"]
 
 
+@pytest.mark.sweep
 @routes
 def test_a_word_in_the_margin_of_an_extra_page_is_not_blank(compare, route):
     result = compare(page(), route(page(then=lambda canvas: canvas.drawString(72, 40, "Void"))))
     assert result.verdict == "inconclusive"
 
 
+@pytest.mark.slow
 def test_a_scan_of_a_large_sheet_with_too_few_pixels_for_its_small_print(compare):
     small = pypdfium2.PdfDocument(page(size=A0))[0].render(40 / 72, grayscale=True).to_numpy()
     assert compare(page(size=A0), small).verdict == "inconclusive"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bar_pt", [0.7, 0.54])
 def test_a_barcode_is_read_on_both_pages(compare, bar_pt):
     def coded(number):

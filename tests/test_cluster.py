@@ -19,6 +19,8 @@ from scanproof.documents.tasks import open_document
 from scanproof.errors import WorkerError
 from scanproof.simulation.captures import as_pdf
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
@@ -60,7 +62,7 @@ def address(cluster):
     return cluster[0].scheduler.address
 
 
-def test_every_command_gives_the_local_results(run, tmp_path, cluster, address):
+def test_every_command_gives_the_local_results(run, spawn, tmp_path, cluster, address):
     (tmp_path / "edited.jpg").write_bytes(
         saved(scans(reworded(LEASE, "3,850", "3,650"))[0], "JPEG")
     )
@@ -75,7 +77,7 @@ def test_every_command_gives_the_local_results(run, tmp_path, cluster, address):
         ["duplicates", "--archive", "a"],
         ["inspect", "--masks", "masks"],
     ):
-        there = run(*command, *files, "--json", *remote)
+        there = spawn(*command, *files, "--json", *remote)
         masks = {path: path.read_bytes() for path in tmp_path.glob("masks/*")}
         here = run(*command, *files, "--json")
         assert (there.stdout, there.stderr, there.returncode) == (here.stdout, here.stderr, 2)
@@ -125,7 +127,10 @@ def test_a_terminated_client_leaves_no_copy_on_the_workers(tmp_path, cluster, ad
 
 
 def test_a_killed_worker_changes_no_result(checker, cluster, address):
-    scan, pids = as_pdf(scans(LONG_PDF) * 3), list(cluster[0].run(os.getpid).values())
+    scan, pids = (
+        as_pdf([page[300:1100] for page in scans(LONG_PDF)] * 3),
+        list(cluster[0].run(os.getpid).values()),
+    )
 
     def kill_one(*_):
         if len(pids) == 2:
@@ -147,8 +152,8 @@ def test_a_crash_or_a_hang_costs_one_task(address):
         assert workers.submit(abs, -2).result() == 2
 
 
-def test_a_wrong_address_gets_a_clear_error(run):
-    done = run("inspect", "same.jpg", "--cluster", "nonsense://x")
+def test_a_wrong_address_gets_a_clear_error(spawn):
+    done = spawn("inspect", "same.jpg", "--cluster", "nonsense://x")
     assert (done.returncode, done.stderr.count("\n"), "no Dask scheduler" in done.stderr) == (
         2,
         1,

@@ -5,7 +5,6 @@ import json
 import os
 import pty
 import subprocess
-import sys
 from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -17,6 +16,7 @@ import numpy as np
 import pikepdf
 import pytest
 import reportlab
+from commands import SCANPROOF
 from forms import FORMS, edited_pdf, signed, with_ocr_layer
 from paper import LEASE, LEASE_PDF, LONG, LONG_PDF, fractions_of, overlap, reworded, saved, scans
 from reportlab.pdfbase import pdfmetrics
@@ -30,7 +30,7 @@ FORGED = cv2.resize(
 )
 SHARP = scans(LEASE_PDF)[0][:1500, :1700]  # letters in a reduced scan repeat as a screenshot's do
 BLANK = np.full_like(FORGED, 255)
-LOCKED = edited_pdf(as_pdf([FORGED]), encryption=pikepdf.Encryption(user="sésame", owner="x"))
+LOCKED = edited_pdf(LEASE_PDF, encryption=pikepdf.Encryption(user="sésame", owner="x"))
 REDRAWN = ("fax", "group 4", "CCITT in a PDF", "layers", "on other paper")
 COMMANDS = {
     "compare": ["compare", "lease.pdf"],
@@ -76,6 +76,7 @@ def command(issued, model):
     return lambda job: [word.format(archive=issued.folder, model=model) for word in COMMANDS[job]]
 
 
+@pytest.mark.sweep
 @every_form
 def test_compare_and_verify_show_the_digit(issued, clean, name):
     (page,) = issued.verify(given(name)).pages
@@ -85,12 +86,14 @@ def test_compare_and_verify_show_the_digit(issued, clean, name):
         assert finding.box == pytest.approx(clean["box"], abs=0.004)
 
 
+@pytest.mark.sweep
 @every_form
 def test_an_added_original_is_found_again(archive, name):
     (addition,) = archive.add(given(name))
     assert archive.verify(FORGED).original.sha256 == addition.original.sha256
 
 
+@pytest.mark.sweep
 @every_form
 def test_duplicates_shows_the_digit(checker, name):
     (pair,) = checker.find_duplicates(LEASE_PDF, given(name)).pairs
@@ -99,6 +102,7 @@ def test_duplicates_shows_the_digit(checker, name):
     assert name == "fax" or (pair.relation, len(places)) == ("version", 1)
 
 
+@pytest.mark.sweep
 @every_form
 def test_inspect_raises_no_alarm(checker, name):
     (page,) = checker.inspect(
@@ -108,6 +112,7 @@ def test_inspect_raises_no_alarm(checker, name):
     assert page.verdict == ("inconclusive" if has_no_grain else "nothing-found")
 
 
+@pytest.mark.sweep
 @every_form
 def test_decipher_reads_the_same_text(checker, clean, name):
     text = checker.decipher(given(name), language="en").text
@@ -123,6 +128,7 @@ def lenient_model(model, tmp_path_factory):
     return scanproof.AgeModel.load(path)
 
 
+@pytest.mark.sweep
 @every_form
 def test_age_gives_the_same_period_or_none(checker, lenient_model, name):
     (page,) = checker.estimate_age(lenient_model, given(name)).pages
@@ -130,6 +136,7 @@ def test_age_gives_the_same_period_or_none(checker, lenient_model, name):
     assert (page.year or 0) in range(1900, 1940) or (page.is_unlike_the_model and name in REDRAWN)
 
 
+@pytest.mark.slow
 def test_a_page_is_not_odd_for_how_it_was_stored(checker):
     names = [name for name in FORMS if name not in REDRAWN]
     result = checker.odd_pages([form(name) for name in names])
@@ -138,6 +145,7 @@ def test_a_page_is_not_odd_for_how_it_was_stored(checker):
     )
 
 
+@pytest.mark.slow
 def test_duplex_order_with_blank_and_upside_down_backs(checker, issued):
     first, second, third = scans(LONG_PDF)
     blank = np.full_like(first, 255)
@@ -156,6 +164,7 @@ def test_a_blank_page_matches_nothing(checker, archive):
     assert checker.inspect(BLANK).verdict == "inconclusive"
 
 
+@pytest.mark.slow
 def test_an_archived_scan_is_known_by_its_print_and_not_by_its_ocr(checker, archive):
     archive.add(with_ocr_layer(scans(LONG_PDF)[0]))
     narrow = replace(LONG, font="Helvetica", columns=2).typeset()
@@ -186,6 +195,7 @@ def test_a_folder_with_strays_bad_files_and_a_password(run, tmp_path, command, j
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", [*COMMANDS, "fit"])
 def test_a_terminal_is_asked_for_the_password(tmp_path, command, job):
     (tmp_path / "lease.pdf").write_bytes(LEASE_PDF)
@@ -200,7 +210,7 @@ def test_a_terminal_is_asked_for_the_password(tmp_path, command, job):
 def in_a_terminal(folder, words, answer):
     ours, theirs = pty.openpty()
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    arguments = [sys.executable, "-m", "scanproof", *words, "--quiet"]
+    arguments = [*SCANPROOF, *words, "--quiet", "--jobs", "1"]
     with subprocess.Popen(arguments, cwd=folder, start_new_session=True, **streams):
         os.close(theirs)
         shown = b""
@@ -211,6 +221,7 @@ def in_a_terminal(folder, words, answer):
     return shown.decode()
 
 
+@pytest.mark.slow
 def test_letters_of_a_font_that_is_not_embedded_are_no_edits(checker, archive):
     font = Path(reportlab.__file__).with_name("fonts") / "VeraIt.ttf"
     pdfmetrics.registerFont(TTFont("Vera", font))

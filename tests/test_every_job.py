@@ -47,6 +47,7 @@ def strange_picture(seed):
     return kinds[seed % 5].astype(np.uint8)
 
 
+@pytest.mark.slow
 def test_no_strange_picture_breaks_a_job(checker, archive, model):
     pictures = [strange_picture(seed) for seed in range(30)]
     found = checker.find_duplicates(
@@ -54,17 +55,32 @@ def test_no_strange_picture_breaks_a_job(checker, archive, model):
     )
     assert found.errors == ()
     assert [addition.error for addition in archive.add(*pictures)] == [None] * 30
-    assert "Please report" not in checker.odd_pages(pictures).model_dump_json()
+    odd = checker.odd_pages(pictures)
     dated = checker.estimate_age_each(scanproof.AgeModel.load(model), pictures)
-    for result in (*dated, *checker.decipher_each(pictures, language="en")):
-        assert "Please report" not in result.model_dump_json()
+    assert (odd.verdict, len(odd.pages)) == ("inconclusive", 30)
+    assert all(
+        "letters" in own.message or "pages with print" in own.message for own in odd.findings
+    )
+    assert [(own.verdict, own.error) for own in dated] == [("inconclusive", None)] * 30
+    read = list(checker.decipher_each(pictures, language="en"))
+    assert [(own.error, len(own.pages)) for own in read] == [(None, 1)] * 30
+    # Grey noise, every fifth picture, can pass for prose.
+    assert {own.verdict for n, own in enumerate(read) if n % 5} == {"inconclusive"}
 
 
+@pytest.fixture(scope="module")
+def upright_box(checker):
+    return checker.compare(LEASE_PDF, FORGED).findings[0].box
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
-def test_a_turn_or_a_container_changes_no_verdict_and_boxes_turn_with_the_page(checker, seed):
+def test_a_turn_or_a_container_changes_no_verdict_and_boxes_turn_with_the_page(
+    checker, upright_box, seed
+):
     turns, format = seed % 4, ["JPEG", "PNG", "TIFF", "PDF", "WEBP", "BMP"][seed]
     file = saved(np.rot90(FORGED, turns), format, **({"method": 0} if format == "WEBP" else {}))
-    box = checker.compare(LEASE_PDF, FORGED).findings[0].box
+    box = upright_box
     for _ in range(turns):
         box = box[1], 1 - box[2], box[3], 1 - box[0]
     (finding,) = checker.compare(LEASE_PDF, file).findings
@@ -74,6 +90,7 @@ def test_a_turn_or_a_container_changes_no_verdict_and_boxes_turn_with_the_page(c
     assert (pair.relation, overlap(pair.pages[0].differences[0].b, box)) == ("version", True)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "PDF"])
 def test_a_cut_off_file_is_never_taken_for_whole(checker, format):
     whole = saved(Image.fromarray(scans(LEASE_PDF)[0]).reduce(2), format)
@@ -85,7 +102,8 @@ def test_a_cut_off_file_is_never_taken_for_whole(checker, format):
     assert (found.pairs, len(found.errors)) == ((), 5)
 
 
-def test_the_number_of_processes_changes_nothing(run, tmp_path):
+@pytest.mark.slow
+def test_the_number_of_processes_changes_nothing(spawn, tmp_path):
     (tmp_path / "long.pdf").write_bytes(LONG_PDF)
     (tmp_path / "scan.pdf").write_bytes(as_pdf([*scans(LONG_PDF)[::-1], FORGED]))
     for command in (
@@ -93,10 +111,11 @@ def test_the_number_of_processes_changes_nothing(run, tmp_path):
         ["duplicates", "long.pdf", "lease.pdf"],
         ["age", "odd-pages"],
     ):
-        one, three = (run(*command, "scan.pdf", "--json", "--jobs", jobs).stdout for jobs in "13")
+        one, three = (spawn(*command, "scan.pdf", "--json", "--jobs", jobs).stdout for jobs in "13")
         assert one == three != ""
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
 def test_files_past_a_limit_are_refused_in_little_memory(tmp_path, model):
     png = bytearray(saved(FORGED[:99, :99], "PNG"))
@@ -134,6 +153,7 @@ def test_files_past_a_limit_are_refused_in_little_memory(tmp_path, model):
         assert (done.returncode, done.stderr.count("\n"), causes) == (2, 3, [True] * 3), command
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [["compare", "lease.pdf"], ["inspect"], ["duplicates", "lease.pdf"], ["age", "odd-pages"]],
@@ -163,20 +183,23 @@ def test_ctrl_c_leaves_nothing_behind(tmp_path, command):
     assert {path.name for path in tmp_path.rglob("*")} == {"scratch", "lease.pdf", "long.pdf"}
 
 
-def test_onnx_runtime_starts_no_telemetry(run, tmp_path):
+@pytest.mark.slow
+def test_onnx_runtime_starts_no_telemetry(spawn, tmp_path):
     (home := tmp_path / "home").mkdir()
     places = dict.fromkeys(("HOME", "TMPDIR", "XDG_CACHE_HOME"), str(home))
-    assert run("inspect", "same.jpg", ORT_DISABLE_TELEMETRY="", **places).stdout
+    assert spawn("inspect", "same.jpg", ORT_DISABLE_TELEMETRY="", **places).stdout
     assert [path for path in home.rglob("*") if path.name in (".ses", "deviceid")] == []
 
 
-def test_only_the_first_run_compiles(run, tmp_path):
+@pytest.mark.slow
+def test_only_the_first_run_compiles(run, spawn, tmp_path):
     (tmp_path / "fax.tif").write_bytes(fax(FORGED))
     run("decipher", "same.jpg")
-    log = run("decipher", "fax.tif", NUMBA_DEBUG_CACHE="1", PYTHONUNBUFFERED="1").stdout
+    log = spawn("decipher", "fax.tif", NUMBA_DEBUG_CACHE="1", PYTHONUNBUFFERED="1").stdout
     assert ("data loaded" in log, "data saved" in log) == (True, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "job",
     ["compare", "add", "verify", "inspect", "duplicates", "decipher", "odd-pages", "estimate"],
@@ -195,7 +218,7 @@ def test_a_file_that_crashes_its_process_costs_no_other(tmp_path, workers, model
     for path, format in zip(files, ("PNG", "JPEG"), strict=True):
         path.write_bytes(saved(FORGED[300:1300], format))
     scanproof.Archive(tmp_path / "a", workers=workers).add(LEASE_PDF)
-    with Fragile(2) as fragile:
+    with Fragile(1) as fragile:
         checker, archive = (
             scanproof.Checker(workers=fragile),
             scanproof.Archive(tmp_path / "a", workers=fragile),

@@ -33,6 +33,7 @@ def said(result, kind="wrong-sum"):
     return [own.message for f in result.findings for own in f.evidence if own.kind == kind]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_one_changed_amount_is_found_in_each_layout(checker, layout):
     ledger = layout(rng(3))
@@ -54,6 +55,7 @@ def test_a_finding_shows_its_sum_and_points_at_the_figure(checker, tmp_path):
     assert overlap(finding.box, np.array([xs[0], ys[0], xs[-1], ys[-1]]) / (mask.shape[::-1] * 2))
 
 
+@pytest.mark.slow
 def test_a_scan_is_read(checker):
     statement = LAYOUTS[1](rng(3))
     forged, amount = statement.forged(rng(1))
@@ -257,6 +259,7 @@ def with_a_producer(pdf, name):
     return saved_by(document.save)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("make", "expected"),
     [

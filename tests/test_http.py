@@ -28,6 +28,7 @@ def test_the_results_are_those_of_the_command_line(server, run, tmp_path):
     assert [result["verdict"] for result in answer.json()["results"]] == ["changed", "error"]
 
 
+@pytest.mark.slow
 def test_a_long_job_is_polled_and_cancelled_and_spares_the_others(server):
     started = server.run("inspect", wait=0, files=many_pages(200))
     assert started.status_code == 202
@@ -42,6 +43,7 @@ def test_a_long_job_is_polled_and_cancelled_and_spares_the_others(server):
     )
 
 
+@pytest.mark.slow
 def test_decipher_and_the_age_jobs_name_no_path_on_the_server(server):
     text = server.run("decipher", files=EDITED, data={"language": "en"}).json()["results"][0]
     assert "tenant" in text["pages"][0]["text"]
@@ -65,6 +67,7 @@ def test_decipher_and_the_age_jobs_name_no_path_on_the_server(server):
     )
 
 
+@pytest.mark.slow
 def test_checks_and_decisions_survive_a_kill_and_are_deleted_with_their_files(tmp_path):
     with pikepdf.open(io.BytesIO(as_pdf(scans(reworded(LEASE, "3,850", "3,650"))))) as pdf:
         pdf.save(locked := io.BytesIO(), encryption=pikepdf.Encryption(user="sesame", owner="o"))
@@ -97,6 +100,7 @@ def test_checks_and_decisions_survive_a_kill_and_are_deleted_with_their_files(tm
     assert {path.name for path in (tmp_path / "checks").iterdir()} <= {"server.lock"}
 
 
+@pytest.mark.slow
 def test_a_second_server_on_one_folder_is_refused_and_disturbs_nothing(run, tmp_path):
     with serving(tmp_path) as first:
         running = first.run("inspect", wait=0, files=many_pages(200)).headers["location"]

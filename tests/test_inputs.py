@@ -56,6 +56,7 @@ def test_what_is_no_document_is_named_as_such(compare, data, cause):
         compare(LEASE_PDF, data)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP", "PDF"])
 def test_a_cut_off_file_is_an_error(compare, format):
     more = {"save_all": True, "append_images": [SMALL]} if format == "TIFF" else {}
@@ -65,6 +66,7 @@ def test_a_cut_off_file_is_an_error(compare, format):
             compare(LEASE_PDF, whole[: int(share * len(whole))])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "PDF"])
 def test_corrupted_files_give_a_verdict_or_an_error_but_no_match(checker, format):
     whole, random = saved(SMALL.reduce(6), format), rng(len(format))
@@ -95,6 +97,7 @@ def test_a_poster_sized_page_is_drawn_within_the_budget(compare):
     assert compare(edited_pdf(LEASE_PDF, enlarge), LEASE_PDF).verdict == "match"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [(1, 1), (80, 5000), (40, 40)])
 def test_a_sliver_of_an_image_never_matches(compare, shape):
     sliver = rng().integers(0, 256, shape, dtype=np.uint8)
@@ -102,6 +105,7 @@ def test_a_sliver_of_an_image_never_matches(compare, shape):
     assert compare(sliver, LEASE_PDF).verdict != "match"
 
 
+@pytest.mark.slow
 def test_a_batch_takes_a_lone_input_for_one_and_not_for_its_letters(checker, archive, tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/a.pdf").write_bytes(LEASE_PDF)

@@ -53,6 +53,7 @@ def evidence(finding):
     return {part.kind for part in finding.evidence}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("save", [("JPEG", {"quality": 92}), ("PNG", {})], ids=["JPEG", "PNG"])
 def test_retyping_is_located_and_saving_again_is_not(checker, save):
     (finding,) = checker.inspect(saved(retyped(), save[0], **save[1])).findings
@@ -78,6 +79,7 @@ def test_the_repeated_letters_of_a_born_digital_page_are_not_copies(checker):
     assert (page.verdict, "screenshot" in page.findings[0].message) == ("inconclusive", True)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_boxes_and_masks_lie_on_the_page_as_it_is_shown(checker, tmp_path, orientation):
     exif = Image.Exif()
@@ -120,6 +122,7 @@ def test_what_could_not_be_checked_is_inconclusive(checker):
     assert (blank.verdict, blank.pages[0].verdict) == ("inconclusive", "blank")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("mode", "options"),
     [
@@ -165,6 +168,7 @@ def test_the_fused_image_is_more_than_a_laplacian():
     assert cv2.absdiff(fused_image(crop), linear).mean() > 0.5
 
 
+@pytest.mark.slow
 def test_a_folder_is_sorted_by_its_evidence(run, tmp_path):
     (tmp_path / "claims").mkdir()
     (tmp_path / "claims/a.jpg").write_bytes(saved(receipt(), "JPEG", quality=92))
@@ -189,6 +193,7 @@ def test_a_folder_is_sorted_by_its_evidence(run, tmp_path):
     assert Image.open(tmp_path / "claims/a.jpg").format == "JPEG"
 
 
+@pytest.mark.slow
 def test_in_a_large_photo_the_desk_is_skipped_and_the_sheet_is_not(checker):
     desk = rng().normal(70, 3, (4200, 4000)).astype(np.uint8)
     desk[800:3400, 800:3200] = scans(LEASE_PDF)[0][:2600, :2400]

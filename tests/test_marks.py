@@ -44,6 +44,7 @@ def test_words_that_are_struck_out_are_overwritten(compare):
     assert "month, in advance" in result.findings[0].original_text
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("words", ["month,", "a month, in advance, until 30 June"])
 @pytest.mark.parametrize("thickness_px", [1, 2, 4])
 def test_a_ruled_line_through_words_is_a_change_either_way(compare, words, thickness_px):
@@ -77,6 +78,7 @@ def with_border(page):
     return page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("above_px", [60, 4])
 def test_writing_beside_or_on_a_dark_border_is_seen(checker, above_px):
     clean = scans(LEASE_PDF)[0]

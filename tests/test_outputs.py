@@ -88,7 +88,7 @@ def test_our_own_file_is_replaced_and_keeps_its_mode(output, chosen):
 
 def test_another_file_of_that_name_is_kept(output):
     path, write = output
-    path.write_bytes(mine := saved(scans(LEASE_PDF)[0][:50, :50], "PNG"))
+    path.write_bytes(mine := saved(scans(LEASE_PDF)[0][:50, :50], "PNG", compress_level=6))
     with pytest.raises(ScanproofError, match="exists and is no"):
         write()
     assert path.read_bytes() == mine
@@ -125,6 +125,7 @@ def test_a_file_that_appears_during_a_batch_is_kept(checker, tmp_path):
     assert contents(tmp_path) == {tmp_path / "r.pdf": LEASE_PDF}
 
 
+@pytest.mark.slow
 def test_the_demo_takes_another_name(run, tmp_path):
     (tmp_path / "demo-lease.pdf").write_bytes(LONG_PDF)
     assert [run("demo", ".").returncode for _ in "12"] == [0, 0]

@@ -30,11 +30,13 @@ def the_finding(result, kind):
     return finding
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("stamp", STAMPS)
 def test_text_over_a_scan(checker, stamp):
     assert the_finding(checker.inspect(stamp(scanned())), "overlay").value == NEW
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edit",
     [
@@ -117,6 +119,7 @@ def linearised_by_an_editor():
         return edits.saved_by(pdf.save, linearize=True)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "make",
     [

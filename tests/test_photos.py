@@ -9,11 +9,13 @@ from scanproof.simulation import captures
 from scanproof.simulation.demo import box_of
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_photo_on_a_desk_matches(compare, seed):
     assert compare(LEASE_PDF, captures.photographed(sheet(), rng(seed))).findings == []
 
 
+@pytest.mark.slow
 def test_a_photo_can_be_the_original(compare):
     first, second = (captures.photographed(sheet(), rng(seed), curl_px=0) for seed in (0, 2))
     assert compare(first, second).verdict in ("match", "inconclusive")
@@ -43,6 +45,7 @@ def test_a_cropped_capture_never_matches(compare):
     assert "whole sheet" in result.findings[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("factor", [0.05, 0.12, 0.18])
 def test_a_thumbnail_is_inconclusive(compare, factor):
     small = cv2.resize(

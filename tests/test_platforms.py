@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sqlite3
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,7 @@ from pathlib import Path, PureWindowsPath
 import pillow_heif
 import pytest
 from fastapi.testclient import TestClient
-from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, saved, scans
+from paper import LEASE, LEASE_PDF, LONG_PDF, reworded, scans
 from test_born_digital import docx
 
 import scanproof
@@ -72,6 +73,7 @@ def test_a_lost_table_is_damage(archive):
     assert archive.rebuild().documents == 1
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(
     ("variable", "below"),
@@ -80,14 +82,14 @@ def test_a_lost_table_is_damage(archive):
         ("HOME", "Applications/LibreOffice.app/Contents/MacOS"),
     ],
 )
-def test_libreoffice_is_found_where_it_is_installed(run, tmp_path, variable, below):
+def test_libreoffice_is_found_where_it_is_installed(spawn, tmp_path, variable, below):
     program = tmp_path / below / "soffice"
     program.parent.mkdir(parents=True)
     copy = f'{shutil.which("cp")} lease.pdf "${{document%.docx}}.pdf"'
     program.write_text(f"#!/bin/sh\nfor document; do :; done\n{copy}\n")
     program.chmod(0o755)
     (tmp_path / "lease.docx").write_bytes(docx("3,850"))
-    done = run("add", "lease.docx", "--archive", "a", PATH="", **{variable: str(tmp_path)})
+    done = spawn("add", "lease.docx", "--archive", "a", PATH="", **{variable: str(tmp_path)})
     (rendition,) = tmp_path.glob("a/originals/*/*.rendition.pdf")
     assert (done.returncode, rendition.read_bytes()) == (0, LEASE_PDF)
 
@@ -119,16 +121,27 @@ def test_no_stored_file_is_replaced_while_it_is_read(tmp_path, workers, monkeypa
         assert (decided.status_code, reading.result().status_code, clashes) == (200, 200, [False])
 
 
-def test_numba_needs_no_writable_folder(run, tmp_path):
+@pytest.mark.slow
+def test_numba_needs_no_writable_folder(desk, tmp_path):
     copy = tmp_path / "installed/scanproof"
     shutil.copytree(Path(scanproof.__file__).parent, copy, ignore=lambda *_: ["__pycache__"])
     for module in copy.rglob("__init__.py"):  # a file is in the way even of root
         module.with_name("__pycache__").touch()
     homes = ("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA", "NUMBA_CACHE_DIR")
     nowhere = dict.fromkeys(homes, str(tmp_path / "lease.pdf/cache"))
-    (tmp_path / "top.png").write_bytes(saved(scans(LEASE_PDF)[0][:1500], "PNG"))
-    done = run("decipher", "top.png", "--language", "en", PYTHONPATH=str(copy.parent), **nowhere)
-    assert (done.returncode, "tenant" in done.stdout) == (0, True)
+    sources = (path for path in copy.rglob("*.py") if "@compiled" in path.read_text("utf-8"))
+    modules = [".".join(path.relative_to(copy.parent).with_suffix("").parts) for path in sources]
+    # Each module looks for a folder as it is imported. To compile them all would take a minute.
+    script = f"""if True:
+        import numpy, {", ".join(modules)}
+        from scanproof.layout import pieces
+        page = numpy.full((200, 200), 255, numpy.uint8)
+        page[20:30, 40:50] = 0
+        print(pieces.__file__, pieces.components_of(page).pixels.sum())
+    """
+    environment = os.environ | nowhere | {"PYTHONPATH": str(copy.parent)}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert printed == f"{copy / 'layout/pieces.py'} 100\n"
 
 
 def test_heic_is_read_and_a_cut_off_one_is_refused(checker, tmp_path):

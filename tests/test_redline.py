@@ -34,6 +34,7 @@ def comments(path):
     return [comment.text for comment in docx.Document(path).comments]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("route", [lambda pdf: pdf, scans], ids=["digital", "scanned"])
 def test_the_changes_turn_one_text_into_the_other(checker, tmp_path, route):
     checker.compare(LEASE_PDF, route(EDITED.typeset()), report=(path := tmp_path / "r.docx"))
@@ -41,6 +42,7 @@ def test_the_changes_turn_one_text_into_the_other(checker, tmp_path, route):
     assert text_of(path, accepted=True) == printed_text(EDITED.typeset())
 
 
+@pytest.mark.slow
 @needs_office
 def test_a_word_original_keeps_its_formatting(checker, tmp_path):
     def word_file(*runs):
@@ -63,6 +65,7 @@ def test_a_word_original_keeps_its_formatting(checker, tmp_path):
     assert redline.element.xpath("//w:ins/w:r[w:rPr/w:b[not(@w:val)]]/w:t/text()") == ["$4,300"]
 
 
+@pytest.mark.slow
 def test_what_is_no_tracked_change_is_a_comment(checker, tmp_path):
     path = tmp_path / "r.docx"
     checker.compare(LONG_PDF, scans(LONG.typeset())[:1], report=path)

@@ -17,6 +17,7 @@ LAYOUTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_inserted_words_that_push_text_over_page_breaks(compare, layout):
     contract = LAYOUTS[layout]
@@ -46,6 +47,7 @@ def test_a_digit_is_still_found_in_text_that_moved(compare):
     assert result.findings[1].original_text == "$3,850.00"
 
 
+@pytest.mark.slow
 def test_a_paragraph_that_only_slid_is_no_finding(compare):
     printed, top = sheet(), box_of(LEASE_PDF, "5. Repairs").top - 20
     printed[top + 70 : 2900] = printed[top : 2900 - 70].copy()
@@ -65,6 +67,7 @@ def test_words_that_changed_places_are_a_change(compare):
     assert compare(LEASE_PDF, scans(forged)).verdict == "changed"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "rows",
     [
@@ -93,6 +96,7 @@ def ideographs(codes):
     return page
 
 
+@pytest.mark.slow
 def test_text_without_spaces_flows_by_the_character(compare):
     codes = list(range(400))
     forged = ideographs([*codes[:130], 900, 901, *codes[130:]])

@@ -30,6 +30,7 @@ def test_the_html_report_is_self_contained_and_can_be_filed(compare, tmp_path):
         assert expected in html
 
 
+@pytest.mark.slow
 def test_the_html_report_shows_missing_extra_and_failed(checker, tmp_path):
     returned = [[scans(LONG_PDF)[0], scans(LONG_PDF)[0]], b"junk"]
     list(checker.compare_each(LONG_PDF, returned, report=tmp_path / "report.html"))
@@ -80,6 +81,7 @@ def test_a_bad_report_path_is_refused_and_nothing_is_touched(compare, tmp_path, 
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [LEASE_PDF]
 
 
+@pytest.mark.slow
 def test_a_long_pdf_report_keeps_its_pages_in_order(checker, tmp_path):
     returned = [*[b"junk"] * 39, FORGED, b"junk"]
     list(checker.compare_each(LEASE_PDF, returned, report=tmp_path / "report.pdf"))

@@ -42,6 +42,7 @@ def joined(*pdfs):
     return output.getvalue()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("line", "y"),
     [
@@ -58,6 +59,7 @@ def test_a_machines_line_in_the_margin_is_quoted_and_no_change(compare, line, y)
     assert (digital.verdict, scanned.verdict, kinds(scanned)) == ("marked", "marked", ["imprint"])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("line", "y"),
     [
@@ -80,6 +82,7 @@ def test_a_second_line_does_not_hide_behind_an_imprint(compare):
     assert compare(LEASE_PDF, returned).verdict == "changed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", [lambda pdf: pdf, scans], ids=["digital", "scanned"])
 def test_a_cover_and_a_certificate_are_listed_with_their_text(compare, route):
     result = compare(LEASE_PDF, route(joined(drawn(COVER), LEASE_PDF, drawn(CERTIFICATE))))
@@ -88,6 +91,7 @@ def test_a_cover_and_a_certificate_are_listed_with_their_text(compare, route):
     assert "Completion" in result.findings[1].value
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "pages",
     [
@@ -101,12 +105,14 @@ def test_any_other_extra_page_is_a_change(compare, pages):
     assert compare(LEASE_PDF, joined(*pages)).verdict == "changed"
 
 
+@pytest.mark.slow
 def test_the_same_holds_for_a_document_that_was_typeset_again(compare):
     returned = joined(stamped(typeset(again=True), ENVELOPE, 12), drawn(CERTIFICATE))
     result = compare(SENT, returned)
     assert (result.verdict, kinds(result)) == ("marked", ["imprint"] * 2)
 
 
+@pytest.mark.slow
 def test_two_pages_on_a_sheet_are_each_compared(compare):
     edited = reworded(LONG, "unit", "flat")
     pages = [*(sheet(edited, index) for index in range(3)), np.ones_like(sheet(edited))]
@@ -120,6 +126,7 @@ def test_pictures_of_one_document_that_are_checked_apart_name_the_option(checker
     assert ["--one-document" in result.notes[-1] for result in results] == [True, True]
 
 
+@pytest.mark.slow
 def test_a_stack_is_cut_into_its_documents(archive):
     archive.add(LEASE_PDF, LONG_PDF)
     (lease,), long, blank = scans(LEASE_PDF), scans(LONG_PDF), np.full((3300, 2550), 250, "u1")

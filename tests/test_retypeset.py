@@ -55,33 +55,39 @@ def test_each_edit_is_one_finding(compare, route):
     assert {f.clause for f in result.findings if f.value is not None} == {"10"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turns", [0, 1, 2])
 def test_a_scan_of_the_same_words_matches_whichever_way_it_lies(compare, turns):
     first, *rest = scans(typeset(again=True))
     assert compare(SENT, [np.rot90(first, turns), *rest]).verdict == "match"
 
 
+@pytest.mark.slow
 def test_a_minus_that_ends_a_line_on_a_scan_belongs_to_the_next_word(compare):
     returned = typeset((*TEXTS, RENT.replace("1,250", "-<br/>1,250")), again=True)
     assert changes(compare(SENT, scans(returned))) == [("1,250.00", "-1,250.00")]
 
 
+@pytest.mark.slow
 def test_blank_backs_do_not_upset_the_page_numbers(compare):
     first, second = scans(typeset(again=True))
     assert compare(SENT, [first, np.full_like(first, 250), second]).verdict == "match"
 
 
+@pytest.mark.slow
 def test_a_scanned_original_is_read_too(compare):
     edited = typeset((*TEXTS, RENT.replace("4.5", "9.5")), again=True)
     original = captures.as_pdf(scans(SENT))
     assert changes(compare(original, scans(edited))) == [("4.5%", "9.5%")]
 
 
+@pytest.mark.slow
 def test_a_footer_with_another_figure_is_a_change_on_a_scan_too(compare):
     result = compare(SENT, scans(typeset(again=True, footer="Lease 18")))
     assert set(changes(result)) == {("17,", "18,")}
 
 
+@pytest.mark.slow
 def test_a_strike_and_a_signature_are_seen_on_a_scan(compare):
     returned = typeset(again=True)
     first, second = sheet(returned), sheet(returned, 1)
@@ -104,6 +110,7 @@ def boxes(*ticked):
     return draw
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", [lambda pdf: pdf, scans], ids=["digital", "scanned"])
 def test_drawings_must_be_there_as_they_were(compare, route):
     def verdict(*ticked):
@@ -114,11 +121,13 @@ def test_drawings_must_be_there_as_they_were(compare, route):
     assert {verdict(False, True), verdict(True, True), verdict(True)} == {"inconclusive"}
 
 
+@pytest.mark.slow
 def test_new_clause_numbers_are_one_finding_in_the_same_typesetting_too(compare):
     result = compare(SENT, typeset((*TEXTS[:2], *TEXTS[3:], RENT)))
     assert [f.message.split()[-1] for f in result.findings] == ["removed", "9."]
 
 
+@pytest.mark.slow
 def test_an_archived_original_is_known_by_its_wording(archive):
     archive.add(SENT)
     assert archive.verify(typeset((*TEXTS[:6], *TEXTS[7:], RENT))).verdict == "changed"
@@ -131,6 +140,7 @@ def test_a_deleted_clause_is_one_finding_and_the_new_numbers_another(compare):
     assert renumbered.message.startswith("Clauses were renumbered")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "other",
     [
@@ -146,6 +156,7 @@ def test_the_same_letters_in_another_place_are_a_change(compare, other):
     assert compare(SENT, typeset(again=True, **other)).verdict == "changed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after"),
     [
@@ -175,16 +186,19 @@ def test_amounts_that_keep_their_order_in_the_file_and_swap_rows_are_moved(compa
     assert kinds(compare(sent, swapped)) == ["moved"]
 
 
+@pytest.mark.slow
 def test_boilerplate_at_the_top_of_a_page_is_not_taken_for_a_header(compare):
     texts = [TEXTS[0]] * 30
     assert compare(typeset(texts), typeset(texts, again=True)).verdict == "match"
 
 
+@pytest.mark.slow
 def test_a_heading_that_a_table_repeats_on_a_new_page_is_no_change(compare):
     rows = [FEES[0], *([f"Unit {n}", str(10 * n), str(120 * n)] for n in range(1, 50))]
     assert compare(typeset(fees=rows), typeset(again=True, fees=rows)).verdict == "match"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "draw",
     [
@@ -198,12 +212,14 @@ def test_what_is_drawn_beside_the_text_is_unchecked(compare, draw):
     assert set(kinds(compare(SENT, typeset(again=True, draw=draw)))) == {"unchecked"}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("word", ["<strike>not</strike>", '<font color="white">not</font>'])
 def test_a_word_that_is_struck_out_or_hidden_is_no_match(compare, word):
     result = compare(SENT, typeset((*TEXTS, RENT.replace("not", word)), again=True))
     assert set(kinds(result)) == {"unchecked"}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -226,6 +242,7 @@ def test_one_wide_letter_that_is_struck_out_is_no_match(compare):
     assert kinds(compare(typeset(sent), typeset(struck, again=True))) == ["unchecked"]
 
 
+@pytest.mark.slow
 def test_a_text_layer_that_says_other_digits_than_it_shows_is_no_match(compare):
     with pikepdf.open(io.BytesIO(typeset(again=True))) as pdf:
         for font in pdf.pages[0].Resources.Font.values():

@@ -8,6 +8,7 @@ from scanproof.simulation import captures
 from scanproof.simulation.retyping import WRITINGS, retyped
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("script", WRITINGS)
 @pytest.mark.parametrize("seed", range(3))
 def test_a_retyped_character_never_passes(compare, script, seed):

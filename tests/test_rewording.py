@@ -18,6 +18,7 @@ EDITS = [
 ]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("route", [lambda pdf: pdf, scans], ids=["digital", "scanned"])
 @pytest.mark.parametrize(("old", "new", "was", "value", "message"), EDITS)
 def test_an_edit_is_quoted_in_whole_words(compare, route, old, new, was, value, message):

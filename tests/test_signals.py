@@ -68,6 +68,7 @@ def converting(folder, process):
         pytest.fail("the converter was left running")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("send", ["kill", "killpg"])
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
 @pytest.mark.parametrize("way", RUNS)
@@ -87,6 +88,7 @@ def test_a_signal_leaves_nothing(tmp_path, environment, way, name, send):
     assert list((tmp_path / "temporary").iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_server_leaves_nothing(tmp_path, environment, name):
     with serving(tmp_path, **environment) as server:
@@ -97,6 +99,7 @@ def test_a_server_leaves_nothing(tmp_path, environment, name):
     assert list((tmp_path / "temporary").iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_cancelled_check_stops_its_converter(tmp_path, environment):
     with serving(tmp_path, **environment) as server:
         check = server.run("inspect", wait=0, files=("a.docx", docx("3,850"))).headers["location"]
@@ -104,6 +107,7 @@ def test_a_cancelled_check_stops_its_converter(tmp_path, environment):
             assert server.client.post(f"{check}/cancel").json()["state"] == "cancelled"
 
 
+@pytest.mark.slow
 def test_a_program_keeps_its_own_handlers_and_its_children_spare_its_files(tmp_path):
     (tmp_path / "lease.pdf").write_bytes(LEASE_PDF)
     script = """if True:

@@ -50,6 +50,7 @@ def test_it_says_who_has_signed_and_who_has_not(compare):
     assert "Tenant signed on page 1. Landlord has not." in summary.statements(result)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("parties", "verdict"),
     [((), "unsigned"), (("Tenant",), "unsigned"), (("Tenant", "Landlord"), "marked")],
@@ -107,6 +108,7 @@ def test_a_statement_on_the_line_is_a_change(compare):
     assert compare(block(LINES), block(LINES, (2, "Price is not agreed"))).verdict == "changed"
 
 
+@pytest.mark.slow
 def test_a_signature_is_found_in_a_document_that_was_typeset_again(compare):
     again = replace(LEASE, font="Helvetica", size_pt=10).typeset()
     printed, label = sheet(again), box_of(again, "Landlord", occurrence=-1)

@@ -33,6 +33,7 @@ def test_the_papers_backbone_has_resnet_50s_size():
     assert encoder(torch.zeros(1, 1, 64, 64, dtype=torch.uint8)).shape == (1, 2048)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_training_resumes_and_exports_a_network_for_any_size(tmp_path):
     tiles = pool.TilePool(2)

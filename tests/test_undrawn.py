@@ -106,6 +106,7 @@ PRINT = [xfa, portfolio, printing_annotation, printing_layer, bare_annotation, u
 BESIDE_THE_PRINT = [hybrid_xfa, attachment, pinned_file, comment, script, hidden_layer]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("edit", PRINT + BESIDE_THE_PRINT)
 def test_what_is_not_drawn_matches_only_its_equal(compare, edit):
     sent = lease(edit, "1,800")
@@ -117,6 +118,7 @@ def test_what_is_not_drawn_matches_only_its_equal(compare, edit):
     assert compare(sent, saved_again(sent)).verdict == "match"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edit", PRINT)
 def test_print_that_is_not_drawn_is_unchecked_in_every_job(checker, archive, model, edit):
     file = lease(edit, "1,800")
@@ -130,6 +132,7 @@ def test_print_that_is_not_drawn_is_unchecked_in_every_job(checker, archive, mod
     assert not pair.checked
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("edit", BESIDE_THE_PRINT)
 def test_a_scan_need_not_show_what_lies_beside_the_print(checker, edit):
     file = lease(edit, "1,800")
@@ -172,9 +175,10 @@ def test_a_lost_attachment_is_noted(compare):
     assert any("annex.txt" in note for note in result.notes)
 
 
-def test_advice_for_pdfiums_builders_is_not_shown(run, tmp_path):
+@pytest.mark.slow
+def test_advice_for_pdfiums_builders_is_not_shown(spawn, tmp_path):
     (tmp_path / "form.pdf").write_bytes(lease(xfa, "1,800"))
-    done = run("compare", "lease.pdf", "form.pdf", "--json")
+    done = spawn("compare", "lease.pdf", "form.pdf", "--json")
     assert (done.returncode, done.stderr) == (3, "")
     assert "XFA form" in json.loads(done.stdout)["pages"][0]["findings"][0]["message"]
 
@@ -208,6 +212,7 @@ def with_picture(codec, data, *, on_a_page_more):
     return edited_pdf(LEASE_PDF, add, compress_streams=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DAMAGED)
 def test_a_damaged_picture_is_unchecked(checker, name):
     small, large = (with_picture(*DAMAGED[name], on_a_page_more=more) for more in (False, True))

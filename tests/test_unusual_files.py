@@ -63,6 +63,7 @@ ORDINARY = {
 }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", ORDINARY)
 def test_what_viewers_show_is_read(checker, name):
     result = checker.compare(LEASE_PDF, ORDINARY[name]())
@@ -108,10 +109,13 @@ def test_a_sliver_is_refused_before_it_is_drawn(checker, size, format):
     assert all("times as long as it is wide" in result.error for result in results)
 
 
+@pytest.mark.slow
 def test_a_long_roll_is_read(checker):
     roll = saved(np.tile(SCAN[300:1400, 200:800], (31, 1)), "PNG", compress_level=1)
-    for result in (checker.compare(LEASE_PDF, roll), checker.decipher(roll, language="en")):
-        assert "Please report" not in result.model_dump_json()
+    (page,) = checker.compare(LEASE_PDF, roll).pages
+    assert (page.verdict, page.original, kinds(page)) == ("changed", None, ["added"])
+    read = checker.decipher(roll, language="en")
+    assert (read.verdict, read.text.count("premises") >= 31) == ("deciphered", True)
 
 
 @pytest.mark.parametrize(
@@ -144,6 +148,7 @@ def test_revisions_past_the_limit_are_unchecked(checker):
     assert (result.verdict, kinds(result)) == ("inconclusive", ["unchecked"])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("width", "quality"), [(1075, None), (1075, 80), (1400, 45)])
 def test_a_screenshot_is_unchecked_also_when_resized_and_compressed(checker, width, quality):
     size = width, round(width * 11 / 8.5)

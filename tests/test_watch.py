@@ -100,6 +100,7 @@ def test_the_server_lists_what_arrives_once(archive, inbox, workers, tmp_path):
     assert checks_after("b.pdf", 2) == [(["b.pdf"], "changed"), (["a.pdf"], "changed")]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it is a shell script")
 def test_the_manuals_script_for_paperless_writes_a_result(archive, inbox):
     manual = (Path(__file__).parents[1] / "docs" / "watch.md").read_text("utf-8")
