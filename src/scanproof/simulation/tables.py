@@ -1,7 +1,7 @@
 """A table of amounts set as a PDF, and the same with one amount changed."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -51,16 +51,25 @@ class Ledger:
         line[at] = new = Amount(int("".join(digits)) * (-1 if old.cents < 0 else 1))
         return replace(self, lines=lines), self.shown(new)
 
-    def typeset(self, font: str = "Helvetica", size: float = 9.5, *, ruled: bool = False) -> bytes:
+    def typeset(
+        self,
+        font: str = "Helvetica",
+        size: float = 9.5,
+        *,
+        ruled: bool = False,
+        emphasised: Mapping[int, tuple[str, float]] | None = None,
+    ) -> bytes:
+        """`emphasised` gives some lines, by number, a font and size of their own."""
         output = io.BytesIO()
         canvas, y = Canvas(output, A4, invariant=1), 0.0
-        for line in (PAGE_BREAK, *self.lines):
+        for number, line in enumerate((PAGE_BREAK, *self.lines), -1):
             if line == PAGE_BREAK:
                 if y:
                     canvas.showPage()
                 self._head(canvas, font, size)
                 y = _TOP_PT
                 continue
+            canvas.setFont(*(emphasised or {}).get(number, (font, size)))
             for edge, cell in zip(self.edges, line, strict=False):
                 text = self.shown(cell) if isinstance(cell, Amount) else str(cell)
                 (canvas.drawString if edge > 0 else canvas.drawRightString)(abs(edge), y, text)

@@ -15,7 +15,7 @@ from scanproof.tampering.view import View
 from scanproof.verdicts import Kind
 
 # All logits. docs/training.md says how they were set.
-_SUSPECT_FROM, _LOOKED_AT_AGAIN = 6.5, 3.0
+_SUSPECT_FROM, _LOOKED_AT_AGAIN = 5.0, 3.0
 _A_LETTER = -4.0  # a page has some fifty letters to each digit, and few are worth forging
 _REASON = "A character differs in shape, size or place from its like elsewhere on the page."
 

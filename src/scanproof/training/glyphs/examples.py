@@ -12,6 +12,8 @@ import numpy as np
 import pypdfium2 as pdfium
 from numpy.random import Generator
 from PIL import Image
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 
 from scanproof.layout.ink import resized
 from scanproof.pixels import Array, Grey, Rect
@@ -35,10 +37,18 @@ from scanproof.tampering.lettering import lettering_of
 from scanproof.training.indexes import training_rows
 
 _EDITS, _WORDS_READ = 14, 40  # on a page
-_GENUINE_KEPT = 60
 _FONTS_AT_HAND = 12
 _PRINTED_PIXELS = 2_500_000  # a band of the page is enough to print again, and quicker
-_BASE_FONTS = "Helvetica", "Helvetica", "Times-Roman", "Courier"
+_BASE_FONTS = [
+    ("Helvetica", "Helvetica-Bold"),
+    ("Times-Roman", "Times-Bold"),
+    ("Courier", "Courier-Bold"),
+]
+# Most statements are in these, and so is what forgers type. A font alone must not be suspect.
+_USUAL_FONTS = [
+    ("FreeSans.ttf", "FreeSansBold.ttf"),
+    ("LiberationSans-Regular.ttf", "LiberationSans-Bold.ttf"),
+]
 _ALPHABETS = string.digits, "acemnorsuvxz", "bdhk", "ABCDEFGHKLMNOPRSTUVXYZ"
 
 
@@ -70,8 +80,7 @@ def lot(sources: Sources, seed: int, number: int) -> tuple[Array, Array]:
     offsets = abs(places - (boxes[:, :2] + boxes[:, 2:]) / 2) / (boxes[:, 2:] - boxes[:, :2])
     apart = offsets.max(2).min(1, initial=np.inf)
     unusual = windows.least_usual()
-    genuine = rng.permutation(unusual[apart[unusual] > 0.8])[:_GENUINE_KEPT]
-    chosen = np.concatenate([unusual[apart[unusual] < 0.35], genuine])
+    chosen = unusual[(apart[unusual] < 0.35) | (apart[unusual] > 0.8)]
     seen, is_retyped = windows.around(chosen), apart[chosen] < 0.35
     # Those were typed in the page's own font, or twice, and would teach false alarms.
     is_kept = ~(is_retyped & has_an_exact_twin(seen))
@@ -132,13 +141,12 @@ def _characters(page: Grey, rng: Generator) -> Iterator[tuple[str, Rect]]:
 def _page(sources: Sources, rng: Generator) -> tuple[Grey, bool]:
     """And whether to print it after the edit."""
     kind = rng.random()
-    if sources.scans and kind < 0.48:
+    if sources.scans and kind < 0.42:
         page = np.array(Image.open(pick(rng, sources.scans)).convert("L"))
         return (_band(page, rng), True) if rng.random() < 0.15 else (page, False)
-    if sources.documents and kind < 0.75:
-        ledger = pick(rng, LAYOUTS)(rng).typeset(pick(rng, _BASE_FONTS), rng.uniform(8, 11))
+    if sources.documents and kind < 0.78:
         document = pdfium.PdfDocument(
-            ledger if rng.random() < 0.3 else pick(rng, sources.documents)
+            _statement(rng) if rng.random() < 0.55 else pick(rng, sources.documents)
         )
         is_printed, is_faxed = (way := rng.random()) < 0.25, way > 0.8
         dpi = 300 if is_printed else rng.uniform(200, 300) if is_faxed else rng.uniform(85, 200)
@@ -151,6 +159,30 @@ def _page(sources: Sources, rng: Generator) -> tuple[Grey, bool]:
     if kind < 0.9:
         return resized(page, rng.uniform(0.28, 0.7)), False
     return (page, True) if kind < 0.95 else (printed_again(page, rng).copy(), False)
+
+
+def _statement(rng: Generator) -> bytes:
+    """A few lines are in another style, as totals are, and so have few twins."""
+    files = [own for own in like_fonts() if own.suffix == ".ttf"]
+    at = int(rng.integers(len(files)))
+    font, other = _registered(files[at]), _registered(files[at - 1])  # mostly of one family
+    if (chance := rng.random()) < 0.2:
+        font, other = pick(rng, _BASE_FONTS)
+    elif chance < 0.6:
+        font, other = (_registered(typefaces.styles(own)[0]) for own in pick(rng, _USUAL_FONTS))
+    font, other = (other, font) if rng.random() < 0.2 else (font, other)
+    ledger, size = pick(rng, LAYOUTS)(rng), rng.uniform(8, 11)
+    emphasised = {
+        int(number): (pick(rng, [font, other]), size * pick(rng, [1, 1, 0.8, 1.2]))
+        for number in rng.integers(len(ledger.lines), size=rng.integers(5))
+    }
+    return ledger.typeset(font, size, ruled=rng.random() < 0.3, emphasised=emphasised)
+
+
+@cache
+def _registered(font: Path) -> str:
+    pdfmetrics.registerFont(TTFont(font.stem, font))
+    return font.stem
 
 
 def _band(page: Grey, rng: Generator) -> Grey:

@@ -8,18 +8,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scanproof.pixels import Array
 from scanproof.tampering.glyphs.windows import COLUMNS, ROWS
-from scanproof.training.fitting import DEVICE, as_input, export, fit
+from scanproof.training.fitting import DEVICE, Descent, export, fit
 from scanproof.training.forgery.layers import Residual, conv
 from scanproof.training.glyphs.examples import Sources, lot
 
 log = logging.getLogger(__name__)
-PAGES, STEPS = 2500, 15_000
+PAGES, STEPS = 3100, 21_000
 _PAGES_A_FILE = 100
 _RETYPED, _GENUINE = 40, 88  # in a step
 _EASIEST = 0.02  # a genuine window is drawn by how suspect it last looked, plus this
@@ -59,34 +57,37 @@ def examples(sources: Sources, folder: Path, pages: int, seed: int) -> list[Path
 
 
 def train(files: list[Path], folder: Path, steps: int, seed: int) -> Path:
-    windows, is_retyped = (np.concatenate([np.load(f)[f"arr_{n}"] for f in files]) for n in (0, 1))
-    retyped, genuine = np.flatnonzero(is_retyped), np.flatnonzero(~is_retyped)
-    suspicion = np.full(len(genuine), 0.5)
+    windows, is_retyped = (
+        torch.cat([torch.from_numpy(np.load(file)[name]).to(DEVICE) for file in files])
+        for name in ("arr_0", "arr_1")
+    )
+    retyped, genuine = is_retyped.nonzero()[:, 0], (~is_retyped).nonzero()[:, 0]
+    suspicion = torch.full_like(genuine, 0.5, dtype=torch.float64)
     torch.manual_seed(seed)
     model = GlyphNetwork()
 
-    def loss_of(_: int, rng: Generator) -> Tensor:
+    def loss_of(*_: object) -> Tensor:
         # One false alarm among a page's glyphs spoils it, so the hardest come round most often.
-        weights = (suspicion + _EASIEST).cumsum()
-        drawn = np.searchsorted(weights, rng.uniform(0, weights[-1], _GENUINE))
-        chosen = np.concatenate([rng.choice(retyped, _RETYPED), genuine[drawn]])
-        with torch.autocast("cpu", enabled=False):  # most CPUs are far slower in bfloat16
-            logits = model(as_input(_varied(windows[chosen], rng))).float()
-        suspicion[drawn] = logits[_RETYPED:].detach().sigmoid().cpu().numpy()
-        wanted = torch.from_numpy(is_retyped[chosen]).to(DEVICE).float()
-        return functional.binary_cross_entropy_with_logits(logits, wanted)
+        weights = (suspicion + _EASIEST).cumsum(0)
+        drawn = torch.searchsorted(weights, weights[-1] * torch.rand(_GENUINE, device=DEVICE))
+        forged = retyped[torch.randint(len(retyped), (_RETYPED,), device=DEVICE)]
+        chosen = torch.cat([forged, genuine[drawn]])
+        logits = model(_varied(windows[chosen])).float()
+        suspicion[drawn] = logits[_RETYPED:].detach().sigmoid().double()
+        return functional.binary_cross_entropy_with_logits(logits, is_retyped[chosen].float())
 
-    fit(model, loss_of, steps, folder / "glyphs.pt", seed)
-    export(model, {"input": torch.from_numpy(windows[:1])}, {"input": [0]}, folder / "glyphs.onnx")
+    fit(model, loss_of, steps, folder / "glyphs.pt", seed, Descent(replayed=True))
+    export(model, {"input": windows[:1].cpu()}, {"input": [0]}, folder / "glyphs.onnx")
     return folder / "glyphs.onnx"
 
 
-def _varied(windows: Array, rng: Generator) -> Array:
+def _varied(windows: Tensor) -> Tensor:
     """Moved, mirrored and toned, which leaves a glyph as foreign as it was."""
-    x, y = rng.integers(1, 4), rng.integers(5)
-    padded = np.pad(windows, ((0, 0), (0, 0), (2, 2), (2, 2)))
-    moved = padded[..., y : y + ROWS, x : x + COLUMNS] / np.float32(230)
-    is_mirrored = rng.random(len(moved)) < 0.25
-    moved[is_mirrored] = moved[is_mirrored, ..., ::-1]
-    bend = rng.uniform(-0.4, 0.4, (len(moved), 1, 1, 1)).astype(np.float32)
-    return np.asarray(230 * moved * (1 + bend * (1 - moved)))
+    count = len(windows)
+    down, across, side, bend = torch.rand(4, count, 1, 1, device=DEVICE)
+    each, rows, columns = (torch.arange(n, device=DEVICE) for n in (count, ROWS, COLUMNS))
+    rows = rows[:, None] + (5 * down).long()
+    columns = torch.where(side < 0.25, columns.flip(0), columns) + (3 * across).long()
+    moved = functional.pad(windows, (1, 1, 2, 2))[each[:, None, None], :, rows, columns] / 230
+    toned = 230 * moved * (1 + 0.8 * (bend[..., None] - 0.5) * (1 - moved))
+    return toned.permute(0, 3, 1, 2)
