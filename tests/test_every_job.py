@@ -57,10 +57,9 @@ def test_no_strange_picture_breaks_a_job(checker, archive, model):
     assert [addition.error for addition in archive.add(*pictures)] == [None] * 30
     odd = checker.odd_pages(pictures)
     dated = checker.estimate_age_each(scanproof.AgeModel.load(model), pictures)
-    assert (odd.verdict, len(odd.pages)) == ("inconclusive", 30)
-    assert all(
-        "letters" in own.message or "pages with print" in own.message for own in odd.findings
-    )
+    assert (odd.verdict, len(odd.pages)) == ("suspect", 30)  # they are anything but alike
+    unchecked = {own.message for own in odd.findings if own.kind == "unchecked"}
+    assert unchecked == {"The page has too few letters to compare its print."}
     assert [(own.verdict, own.error) for own in dated] == [("inconclusive", None)] * 30
     read = list(checker.decipher_each(pictures, language="en"))
     assert [(own.error, len(own.pages)) for own in read] == [(None, 1)] * 30
