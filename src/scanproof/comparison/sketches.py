@@ -19,7 +19,11 @@ _DESCRIPTOR_BYTES = 32
 _FAR_BITS, _TIE_BITS = 50, 6
 _MOST_TWINS = 24
 _THUMBNAIL, _ONE_TEMPLATE = (96, 96), 0.4  # its size; a correlation
-_LSH_INDEX = {"algorithm": 6, "table_number": 8, "key_size": 18, "multi_probe_level": 1}
+_LSH_INDEX = {"algorithm": 6, "table_number": 8, "multi_probe_level": 1}
+_KEY_BITS = (
+    18,
+    24,
+)  # up to 32 pages, and from 130; with short keys, long documents crowd each bucket
 
 
 def sketch(page: Page) -> Sketch:
@@ -57,7 +61,8 @@ def votes(originals: list[Sketch], scans: list[Sketch]) -> list[list[int]]:
     if len(owners) < _MOST_TWINS:
         return [[0] * len(originals) for _ in scans]
     cv2.setRNGSeed(0)
-    matcher = cv2.FlannBasedMatcher(dict(_LSH_INDEX), {})
+    key_bits = int(np.clip(2 * len(owners).bit_length() - 12, *_KEY_BITS))
+    matcher = cv2.FlannBasedMatcher({**_LSH_INDEX, "key_size": key_bits}, {})
     matcher.add([np.vstack(known)])
     tallies = []
     for scan in scans:
