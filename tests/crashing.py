@@ -1,6 +1,6 @@
 """Run as a script: makes one change to copies of an archive, each stopped at a later point.
 
-crashing.py kill|full add|withdraw|remove ARCHIVE FILE OUTPUT
+crashing.py kill|full add|withdraw|remove|migrate ARCHIVE FILE OUTPUT
 """
 
 import itertools
@@ -9,6 +9,7 @@ import resource
 import shutil
 import signal
 import sys
+from collections import Counter
 from pathlib import Path
 
 from scanproof import ScanproofError
@@ -19,12 +20,14 @@ from scanproof.documents.source import Source
 
 
 def kill_at(line):
-    lines = itertools.count()
+    lines, visits = itertools.count(), Counter()
 
     def trace(frame, event, _):
         if Path(frame.f_code.co_filename).parent.name != "archive" or "<" in frame.f_code.co_name:
             return None
-        if event == "line" and next(lines) == line:
+        visits[place := (frame.f_code, frame.f_lineno, event)] += 1
+        # A loop over a page's postings would give thousands of stops that are all alike.
+        if event == "line" and visits[place] <= 2 and next(lines) == line:
             os.kill(os.getpid(), signal.SIGKILL)
         return trace
 
@@ -48,8 +51,10 @@ def main(failure, change, archive, file, output):
                     store.put(source, document, pages)
                 elif change == "withdraw":
                     store.set_withdrawn(file, True)
-                else:
+                elif change == "remove":
                     store.remove(file)
+                else:
+                    store.records()
             except ScanproofError:
                 os._exit(2)
             os._exit(0)

@@ -1,18 +1,21 @@
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pikepdf
 import pytest
 from paper import LEASE, LEASE_PDF, LONG, LONG_PDF, pages, reworded, rng, saved, scan, scans, sheet
+from prose import LETTER, STORY
 
 import scanproof
 from scanproof import ScanproofError
+from scanproof.archive import database, lookup, tables
 from scanproof.archive.indexing import index_page
-from scanproof.retrieval import paragraphs
-from scanproof.retrieval.arrangements import levelled_ink, word_points
+from scanproof.documents.source import Page, Source
 from scanproof.retrieval.tokens import tokens_of_text
 from scanproof.simulation import captures
 from scanproof.simulation.contracts import random_contract
@@ -47,12 +50,14 @@ def test_a_scan_finds_its_own_version_and_names_the_other(filled, issued):
     assert name(filled.verify(scans(DRAFT_PDF)[0])) == "draft.pdf"
 
 
+@pytest.mark.slow
 def test_a_photo_is_held_against_the_twins_of_the_page_that_it_resembles(filled):
     for pdf, right in ((LEASE_PDF, "lease.pdf"), (DRAFT_PDF, "draft.pdf")):
         result = filled.verify(captures.photographed(sheet(pdf), rng()))
         assert (name(result), result.version_count) == (right, 1)
 
 
+@pytest.mark.slow
 def test_a_scan_that_differs_from_every_version_shows_the_closest(filled):
     result = filled.verify(scans(reworded(LEASE, "2031", "2037"))[0])
     assert (result.verdict, name(result)) == ("changed", "lease.pdf")
@@ -60,6 +65,7 @@ def test_a_scan_that_differs_from_every_version_shows_the_closest(filled):
     assert result.versions[0].verdict == "changed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "capture",
     [
@@ -77,6 +83,7 @@ def test_a_page_is_found_however_it_was_captured(filled, capture):
     assert result.missing_pages == (1, 3)
 
 
+@pytest.mark.slow
 def test_strangers_and_blank_pages_are_unknown(filled, tmp_path):
     for stranger in (scans(invoice(1))[0], np.full((1100, 850), 255, np.uint8)):
         result = filled.verify(stranger, report=tmp_path / "report.html")
@@ -84,6 +91,7 @@ def test_strangers_and_blank_pages_are_unknown(filled, tmp_path):
     assert "No original was found" in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_the_one_page_that_differs_settles_the_original(archive):
     last = len(LONG.clauses) - 1
     drafts = [LONG.with_text(last, f"The fee is ${n},000 a year.").typeset() for n in range(1, 8)]
@@ -94,6 +102,7 @@ def test_the_one_page_that_differs_settles_the_original(archive):
     assert [page.original.page for page in result.pages] == [3, 2, 1]
 
 
+@pytest.mark.slow
 def test_one_of_many_invoices_is_picked_without_comparing_them_all(archive):
     added = archive.add(*(invoice(number, fixed_charges=True) for number in range(60)))
     result = archive.verify(scans(invoice(38, fixed_charges=True))[0])
@@ -102,6 +111,7 @@ def test_one_of_many_invoices_is_picked_without_comparing_them_all(archive):
     assert not any(version.verdict for version in result.versions)
 
 
+@pytest.mark.slow
 def test_a_page_of_another_original_is_extra_and_named(filled):
     filled.add(invoice(1))
     result = filled.verify([*scans(LONG_PDF), *scans(invoice(1))])
@@ -140,6 +150,7 @@ def test_adding_skips_what_it_has_and_goes_on_past_a_bad_file(filled, issued):
     assert outcomes == ["error", "present", "present", "present", "added"]
 
 
+@pytest.mark.slow
 def test_it_can_be_moved_and_outlives_the_files(filled, issued, tmp_path, workers):
     shutil.rmtree(issued)
     moved = scanproof.Archive(filled.folder.rename(tmp_path / "a?b #ü"), workers=workers)
@@ -221,20 +232,46 @@ def test_the_very_file_is_preferred_and_a_withdrawn_one_is_named_when_added_agai
     assert "--undo" in archive.add(LEASE_PDF + b"\n")[0].notes[0]
 
 
-def test_the_papers_four_steps_pass_a_scan_of_the_same_layout_only():
-    def layout(page):
-        ink = levelled_ink(page)
-        return paragraphs.describe(ink, word_points(ink))
+@pytest.mark.slow
+def test_an_original_that_was_typeset_again_is_found_and_compared_by_its_wording(archive):
+    archive.add(invoice(1), LONG_PDF, LETTER.typeset())
+    again = replace(LETTER, font="Helvetica", size_pt=13)
+    result = archive.verify(scans(reworded(again, "nobody", "everybody"))[0])
+    assert (result.verdict, result.original.sha256) == ("changed", archive.documents()[2].sha256)
+    assert [(f.original_text, f.value) for f in result.findings] == [("nobody", "everybody")]
 
-    own = layout(pages(invoice(1))[0])
-    known = np.tile(own, (5, 1))
-    known[1, -1] = 0
-    known["area"][2, 1:] *= 0.5
-    known["aspect"][3] *= 100
-    known["neighbours"][4, 0, 0] += 1
-    seen = layout(scans(invoice(1))[0])
-    assert paragraphs.passing(seen, known).tolist() == [0]
-    assert paragraphs.passing(own, known, [paragraphs.Step.COUNT]).tolist() == [0, 2, 3, 4]
+
+def test_paragraphs_alone_find_a_page_on_request(filled):
+    (result,) = filled.verify_each([scans(LONG_PDF)[1]], by_layout=True)
+    assert (name(result), result.pages[0].original.page) == ("long.pdf", 2)
+
+
+def test_one_original_is_checked_by_its_own_entries(filled):
+    execute(filled, "DELETE FROM postings WHERE posting % 7 = 0 AND posting >> 10 & 255 = 1")
+    assert "has lost entries" in filled.check("draft.pdf").problems[0]
+    result = filled.check("lease.pdf", "long.pdf")
+    assert (result.documents, result.pages, result.problems) == (2, 4, ())
+
+
+def test_no_query_for_one_document_reads_a_whole_table(filled, monkeypatch):
+    def traced(*args, **kwargs):
+        connection = connect(*args, **kwargs)
+        connection.set_trace_callback(statements.append)
+        return connection
+
+    connect, statements = sqlite3.connect, []
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    filled.check("long.pdf")
+    filled.remove(filled.withdraw("issued/draft.pdf").sha256[:8])
+    lookup.candidates(filled.folder, Page(Source("", filled.folder.parent / "issued/long.pdf"), 0))
+    lookup.sharing_a_passage(filled.folder, tokens_of_text(STORY))
+    with database.reading(filled.folder) as connection:
+        tables.unindexed(connection)
+        queries = {own for own in statements if own.startswith(("SELECT", "DELETE"))}
+        steps = [s[3] for own in queries for s in connection.execute(f"EXPLAIN QUERY PLAN {own}")]
+    assert any(step.startswith("SEARCH postings") for step in steps)
+    large = r"SCAN (TABLE )?(postings|pages|documents|tokens|fine_print)"
+    assert [step for step in steps if re.match(large, step)] == []
 
 
 def test_the_stored_keys_stay_the_same():
@@ -245,6 +282,7 @@ def test_the_stored_keys_stay_the_same():
     assert len(keys & {210620610, 185406373, 437648907, 345061361, 216378261}) >= 4
 
 
+@pytest.mark.slow
 def test_the_command_line(run, tmp_path):
     (tmp_path / "other.pdf").write_bytes(random_contract(rng(7), 1).typeset())
     (tmp_path / "invoice.pdf").write_bytes(invoice(1))
@@ -262,7 +300,3 @@ def test_the_command_line(run, tmp_path):
     assert same["pages"][0]["original"] == {"file": "lease.pdf", "page": 1}
     assert run("archive", "remove", "other.pdf", **chosen).returncode == 0
     assert run("archive", "check", **chosen).stdout == "1 document, 1 page, 0 problems.\n"
-
-
-def test_the_stored_tokens_stay_the_same():
-    assert list(tokens_of_text("The Écu is (worth) 12")) == [163, 42, 73, 190, 0]

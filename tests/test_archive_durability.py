@@ -10,6 +10,8 @@ from paper import LEASE_PDF, scans
 import scanproof
 from scanproof.simulation.invoices import invoice
 
+pytestmark = pytest.mark.slow
+
 
 def state(archive):
     return [(record.sha256, bool(record.withdrawn)) for record in archive.documents()]

@@ -34,6 +34,7 @@ def test_a_scan_is_read_and_its_language_is_found():
     assert likeness(page.text, LONG_PDF) > 0.8
 
 
+@pytest.mark.slow
 def test_german_in_two_columns_and_upside_down():
     pdf = Contract((Clause("Miete", GERMAN * 2),) * 6, (), columns=2).typeset()
     (page,) = scanproof.decipher(np.rot90(scans(pdf)[0], 2)).pages
@@ -61,6 +62,7 @@ def test_a_simple_cipher_is_solved_with_no_shapes():
     assert (np.array(list(english.alphabet))[key][symbols] == plain).mean() > 0.97
 
 
+@pytest.mark.slow
 def test_the_command_says_when_it_could_not_read(run, tmp_path):
     done = run("decipher", "same.jpg", "--language", "EN", "--json")
     assert done.returncode == 0

@@ -22,29 +22,15 @@ from paper import (
     scans,
     sheet,
 )
+from prose import LETTER, STORY
 
 import scanproof
 from scanproof.simulation import captures
-from scanproof.simulation.contracts import Clause, Contract
 from scanproof.simulation.demo import box_of
 from scanproof.simulation.invoices import invoice
 from scanproof.simulation.sensor import Sensor
 
 FAX = Sensor((200, 200), mode="threshold", jpeg_quality=0)
-STORY = (
-    "When the ferry stopped running, the people of the island had to decide what they could do "
-    "without. Some wanted to build a bridge, and others thought that it would bring more trouble "
-    "than trade. The school teacher kept a record of every meeting in a green notebook, which her "
-    "daughter found many years later under the stairs. It shows that nobody ever voted on the "
-    "question. Instead the fishermen began to carry letters and flour in their own boats, and "
-    "after one winter it seemed as though things had always been done that way. A doctor came over "
-    "on the first Monday of each month if the weather allowed, and children who passed their "
-    "examinations went to live with relatives in town. Few of them returned, but those who did "
-    "brought back engines, radios and a taste for coffee. By the time the government offered to "
-    "pay for a new harbour, the council had forgotten why it had once asked, and replied that the "
-    "money might be better spent on mending the church roof before the autumn storms arrived."
-)
-LETTER = Contract((Clause("History", STORY),), ())
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +49,7 @@ def only_pair(result):
     return pair
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turns", [0, 1, 2])
 def test_a_fax_of_a_scan_is_a_rescan_however_it_lies(find, turns):
     fax = np.rot90(captures.scanned(sheet(), rng(5), FAX), turns)
@@ -71,6 +58,7 @@ def test_a_fax_of_a_scan_is_a_rescan_however_it_lies(find, turns):
     assert pair.similarity > 0.95
 
 
+@pytest.mark.slow
 def test_a_clean_rescan_is_checked_and_a_photo_is_not(find):
     assert only_pair(find(scanned(invoice(1)), scanned(invoice(1), 1))).checked
     photo = captures.photographed(sheet(invoice(1)), rng(2))
@@ -79,6 +67,7 @@ def test_a_clean_rescan_is_checked_and_a_photo_is_not(find):
     assert "photo" in pair.notes[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", [100_738, 100_133, 700_138])
 def test_invoices_that_differ_in_one_digit_are_versions(find, other):
     a, b = (invoice(number, fixed_charges=True) for number in (100_138, other))
@@ -114,6 +103,7 @@ PEN_AND_STAMPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mark", PEN_AND_STAMPS)
 def test_a_marked_copy_is_no_rescan(find, mark):
     PEN_AND_STAMPS[mark](marked := sheet(invoice(1)))
@@ -121,6 +111,7 @@ def test_a_marked_copy_is_no_rescan(find, mark):
     assert [only_pair(find(*copies[::way])).relation for way in (1, -1)] == ["version"] * 2
 
 
+@pytest.mark.slow
 def test_a_copy_whose_letters_filled_in_is_a_rescan_that_was_not_fully_checked(find):
     blotted = sheet()
     for word in ("3,850", "advance", "June", "Tenant", "month"):
@@ -129,6 +120,7 @@ def test_a_copy_whose_letters_filled_in_is_a_rescan_that_was_not_fully_checked(f
     assert (pair.relation, pair.checked) == ("rescan", False)
 
 
+@pytest.mark.slow
 def test_white_print_on_a_dark_band_is_compared(find):
     def banded(total):
         page = pages(invoice(1))[0].copy()
@@ -147,6 +139,7 @@ def test_punch_holes_and_a_dark_border_are_no_difference_and_a_list_is_searched(
     assert only_pair(find([scanned(invoice(1)), filed])).relation == "rescan"
 
 
+@pytest.mark.slow
 def test_the_one_repeat_among_many_invoices_from_a_template_is_found(find, tmp_path):
     for number in range(14):
         (tmp_path / f"{number}.pdf").write_bytes(invoice(number))
@@ -158,6 +151,7 @@ def test_the_one_repeat_among_many_invoices_from_a_template_is_found(find, tmp_p
     assert len(others) < 3 * 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edits", [0, 1])
 def test_text_that_was_typeset_again_is_a_version_and_its_words_are_compared(find, edits):
     text = STORY.replace("nobody", "everybody", edits)
@@ -175,6 +169,7 @@ def test_part_of_a_page_and_part_of_a_document(find):
     assert (page.relation, [(p.a, p.b) for p in page.pages]) == ("partial", [(2, 1)])
 
 
+@pytest.mark.slow
 def test_a_document_is_a_rescan_only_if_every_page_is(find):
     blank = np.full((3300, 2550), 255, np.uint8)
     shuffled = [*scans(LONG_PDF)[::-1], blank]
@@ -186,6 +181,7 @@ def test_a_document_is_a_rescan_only_if_every_page_is(find):
     assert [page.relation for page in pair.pages[:2]] == ["rescan", "rescan"]
 
 
+@pytest.mark.slow
 def test_a_receipt_that_two_batches_share_is_not_lost_among_their_forms(find):
     pair = only_pair(find([invoice(n) for n in (1, 2, 3)], [invoice(n) for n in (4, 5, 2)]))
     assert pair.relation == "partial"
@@ -201,6 +197,7 @@ def test_a_file_is_no_copy_of_itself_and_blank_pages_are_no_copies(find, tmp_pat
     assert ["too little print" in note for note in result.notes] == [True, True]
 
 
+@pytest.mark.slow
 def test_new_files_are_looked_for_in_an_archive(find, archive):
     archive.add(LETTER.typeset(), LONG_PDF, scanned(invoice(3)))
     narrow = replace(LETTER, font="Helvetica", columns=2, size_pt=12).typeset()
@@ -213,6 +210,7 @@ def test_new_files_are_looked_for_in_an_archive(find, archive):
         find(LEASE_PDF, archive=archive.folder / "nowhere")
 
 
+@pytest.mark.slow
 def test_the_command_line_and_its_reports(run, tmp_path):
     shutil.copy(tmp_path / "lease.pdf", tmp_path / "<b>copy.pdf")
     (tmp_path / "cut.jpg").write_bytes((tmp_path / "same.jpg").read_bytes()[:90_000])
@@ -231,6 +229,7 @@ def test_the_command_line_and_its_reports(run, tmp_path):
     assert run("duplicates", "lease.pdf").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_jbig2_page_that_differs_gets_a_note(find):
     first, second = (scanned(pdf) < 150 for pdf in (LEASE_PDF, reworded(LEASE, "3,850", "8,850")))
     pair = only_pair(find(~first, jbig2_files.of_page(second)))

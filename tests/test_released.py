@@ -39,7 +39,7 @@ def assert_keeps(new, old):
     assert known_part(new, old) == old
 
 
-@pytest.mark.parametrize("rebuilt", [False, True])
+@pytest.mark.parametrize("rebuilt", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_an_archive_lists_finds_and_takes_more(stored, workers, rebuilt):
     archive = scanproof.Archive(stored / "archive", workers=workers)
     if rebuilt:
@@ -85,6 +85,7 @@ def test_letterforms_are_measured_as_in_stored_models(stored, checker):
     assert new == pytest.approx(old, abs=0.06)
 
 
+@pytest.mark.slow
 def test_checks_keep_their_results_decisions_and_reports(stored):
     checks = [printed(stored, path.stem)[0] for path in stored.glob("json/check-*.json")]
     with serving(stored) as server:
@@ -155,6 +156,7 @@ def test_a_report_that_was_filed_with_other_pages_does_not(stored, checker, name
         list(checker.inspect_each([b"junk"], report=bundle))
 
 
+@pytest.mark.slow
 def test_a_table_and_a_mask_still_count_as_ours(stored, checker):
     table, (mask,) = stored / "outputs/table.csv", stored.glob("outputs/masks/*")
     old = mask.read_bytes()

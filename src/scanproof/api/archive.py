@@ -90,7 +90,10 @@ class Archive(Pool):
     @spelled_out
     def verify(self, scan: Scan, **options: Unpack[CompareOptions]) -> Verification:
         """Find the scan's original, and compare them. Raises `ScanproofError` as `compare` does."""
-        job, unsplit = partial(verifications, self._store), VerifyOptions(**options, split=False)
+        job, unsplit = (
+            partial(verifications, self._store),
+            VerifyOptions(**options, split=False, by_layout=False),
+        )
         return run_one(self._workers, job, scan, unsplit)
 
     @spelled_out
@@ -156,8 +159,10 @@ class Archive(Pool):
         """Delete an original from the index, and its stored copy."""
         return self._store.remove(os.fspath(name))
 
-    def check(self, *, progress: Progress | None = None) -> ArchiveCheck:
-        """Hold every stored file against its hash, and the index against its checksums."""
+    def check(self, *names: FilePath, progress: Progress | None = None) -> ArchiveCheck:
+        """Hold the named originals, or all, against their hashes and the index's checksums."""
+        if names:
+            return upkeep.check_named(self._store, [os.fspath(name) for name in names])
         return upkeep.check(self._store, progress or unwatched)
 
     @spelled_out

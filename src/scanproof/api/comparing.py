@@ -10,6 +10,7 @@ from scanproof.api.batches import Batch, Scan
 from scanproof.api.digital_signatures import with_digital_signatures
 from scanproof.api.options import CompareOptions, VerifyOptions
 from scanproof.archive import database
+from scanproof.archive.entries import Search
 from scanproof.archive.store import Store
 from scanproof.archive.verification import verify_document, verify_stack
 from scanproof.comparison.document import compare_documents
@@ -48,14 +49,20 @@ def verifications(
 ) -> Iterator[Verification]:
     def job(parts: list[Document], done: Callable[[int], None]) -> list[Checked]:
         if split:
-            found = verify_stack(store, batch.workers, parts, selection, done)
+            found = verify_stack(store, batch.workers, parts, selection, done, search)
             return [_finished(batch, own, parts, options) for own in found]
         verified = partial(
-            verify_document, store, batch.workers, selection=selection, on_page_done=done
+            verify_document,
+            store,
+            batch.workers,
+            selection=selection,
+            on_page_done=done,
+            search=search,
         )
         return [_finished(batch, *_whole_or_cut_up(batch, verified, parts), options)]
 
     selection, split = _selection(options), options.get("split", False)
+    search = Search.BY_LAYOUT if options.get("by_layout") else Search.WHOLE
     store.check_outside(batch.report)
     with database.reading(store.folder):
         checked = batch.checked(scans, job, Verification, is_split=split)

@@ -93,7 +93,12 @@ class WatchOptions(SigningOptions, total=False):
 
 
 class VerifyOptions(CompareOptions, WatchOptions, total=False):
-    pass
+    by_layout: Annotated[
+        bool,
+        Option(
+            "Find the original by its paragraphs alone. It is slower and less sure.", bool, False
+        ),
+    ]
 
 
 class InspectOptions(ReportOptions, TrustOptions, total=False):

@@ -7,6 +7,7 @@ drive or on read-only media. Python uses the system's SQLite, so the SQL keeps t
 import os
 import re
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
@@ -14,29 +15,14 @@ from urllib.parse import quote
 
 from scanproof import limits
 from scanproof.advice import Advice
+from scanproof.archive import migration, schema
 from scanproof.errors import ArchiveError, DamagedIndexError
 
-FORMAT = 2
+FORMAT, _OLDEST_FORMAT = 3, 2
 FILE_NAME = "archive.sqlite"
 _APPLICATION_ID = 0x53435046  # "SCPF"
 # SQLITE_ERROR also stands for what this build of SQLite cannot do, which is no fault of the file.
 _BROKEN_SCHEMA = re.compile(r"no such (column|table: (?!json_|pragma_))|unsupported file format")
-_SCHEMA = (
-    "CREATE TABLE documents (sha256 TEXT PRIMARY KEY, record TEXT NOT NULL)",
-    # Never reusing an id means that a search which overlaps a removal cannot name the wrong page.
-    """CREATE TABLE pages (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, sha256 TEXT NOT NULL, position INTEGER NOT NULL,
-        is_blank INTEGER NOT NULL, checksum INTEGER NOT NULL,
-        layout_key INTEGER NOT NULL, paragraphs BLOB NOT NULL)""",
-    "CREATE INDEX pages_by_document ON pages (sha256)",
-    "CREATE INDEX pages_by_layout ON pages (layout_key)",
-    "CREATE TABLE fine_print (page INTEGER PRIMARY KEY, keys BLOB, signs BLOB)",
-    "CREATE TABLE tokens (page INTEGER PRIMARY KEY, words BLOB NOT NULL)",
-    "CREATE TABLE postings (posting INTEGER PRIMARY KEY)",
-    "CREATE TABLE unsettled (sha256 TEXT PRIMARY KEY)",  # whose files lag behind their rows
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
-)
 
 
 @contextmanager
@@ -44,6 +30,8 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     with _connected(folder, "rw") as connection:  # to roll back after a crash, where it may
         if not has_tables(connection, folder):
             raise absent(folder)
+        if stored_format(connection) < FORMAT:
+            _migrate_if_writable(connection)
         yield connection
 
 
@@ -51,16 +39,46 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
 def writing(folder: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
     """One transaction, with every other writer kept out until it ends."""
     with _connected(folder, "rwc" if create else "rw") as connection:
-        connection.execute("PRAGMA page_size = 1024")  # an added page touches hundreds of them
-        connection.execute("PRAGMA cache_size = -128000")
-        connection.execute("BEGIN IMMEDIATE")
+        _begin(connection)
         if not has_tables(connection, folder):
             if not create:
                 raise absent(folder)
-            for statement in _SCHEMA:
+            for statement in schema.STATEMENTS:
                 connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
+        _migrate(connection)
         yield connection
         connection.execute("COMMIT")
+
+
+def stored_format(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _begin(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA page_size = 1024")  # an added page touches hundreds of them
+    connection.execute("PRAGMA cache_size = -128000")
+    connection.execute("BEGIN IMMEDIATE")
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    """Asked under the write lock, since another run may have just done it."""
+    if stored_format(connection) < FORMAT:
+        migration.from_format_2(connection)
+        connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _migrate_if_writable(connection: sqlite3.Connection) -> None:
+    try:
+        _begin(connection)
+        _migrate(connection)
+        connection.execute("COMMIT")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+            raise
+        connection.rollback()
+        migration.read_as_it_is(connection)
 
 
 def has_tables(connection: sqlite3.Connection, folder: Path) -> bool:
@@ -73,7 +91,7 @@ def has_tables(connection: sqlite3.Connection, folder: Path) -> bool:
         raise ArchiveError(f"{folder / FILE_NAME} belongs to another program", "Check the path.")
     if version > FORMAT:
         raise newer(folder, version)
-    if version < FORMAT:
+    if version < _OLDEST_FORMAT:
         raise DamagedIndexError(f"the index of the archive {folder} has an older format")
     return True
 
@@ -116,6 +134,8 @@ def _connected(folder: Path, mode: str) -> Iterator[sqlite3.Connection]:
             yield connection
     except sqlite3.Error as error:
         raise _explained(folder, error) from error
+    except zlib.error as error:
+        raise _damaged(folder, error) from error
     except OSError as error:
         raise unusable(folder, error.strerror) from error
 
@@ -130,5 +150,9 @@ def _explained(folder: Path, error: sqlite3.Error) -> ArchiveError:
     if code == sqlite3.SQLITE_BUSY:
         return ArchiveError(f"the archive {folder} is busy", "Try again when the other run ends.")
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or _BROKEN_SCHEMA.match(str(error)):
-        return DamagedIndexError(f"the index of the archive {folder} is damaged ({error})")
+        return _damaged(folder, error)
     return unusable(folder, str(error))
+
+
+def _damaged(folder: Path, error: Exception) -> ArchiveError:
+    return DamagedIndexError(f"the index of the archive {folder} is damaged ({error})")

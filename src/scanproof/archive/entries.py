@@ -1,18 +1,22 @@
 """What the archive knows of a document and of its pages. Plain data, for any process."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
-# A posting is one integer: an arrangement's key, its page, and where on the page it lies.
-PAGE_BITS, PLACE_BITS = 24, 10
+
+class Search(Enum):
+    """What a page is looked for by."""
+
+    WHOLE = auto()  # its landmarks, and its words if those decide nothing
+    BY_LANDMARKS = auto()
+    BY_LAYOUT = auto()
 
 
 @dataclass(frozen=True)
 class PageIndex:
     is_blank: bool
-    postings: list[int]  # with the page still 0
-    layout_key: int
+    postings: list[int]  # with the page still 0, and the surest landmarks first
     paragraphs: bytes
-    surest_keys: bytes  # to look for its twins with
     fine_print: bytes
     tokens: bytes  # one for each word
 

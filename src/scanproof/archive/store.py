@@ -76,7 +76,7 @@ class Store:
 
     def set_withdrawn(self, name: str, withdrawn: bool) -> Archived:
         with database.writing(self.folder) as connection:
-            record = self._named(connection, name)
+            record = self.named(connection, name)
             since = record.withdrawn or datetime.now(UTC).replace(microsecond=0)
             record = record.model_copy(update={"withdrawn": since if withdrawn else None})
             tables.put_record(connection, record)
@@ -88,7 +88,7 @@ class Store:
     def remove(self, name: str) -> Archived:
         with database.writing(self.folder) as connection:
             connection.execute("PRAGMA secure_delete = ON")
-            record = self._named(connection, name)
+            record = self.named(connection, name)
             tables.delete_pages(connection, record.sha256)
             connection.execute("DELETE FROM documents WHERE sha256 = ?", [record.sha256])
             connection.execute("INSERT OR IGNORE INTO unsettled VALUES (?)", [record.sha256])
@@ -105,19 +105,19 @@ class Store:
             else:
                 self.originals.delete(sha256)
 
-    def _named(self, connection: Connection, name: str) -> Archived:
+    def named(self, connection: Connection, name: str) -> Archived:
         """By the path that it was added under, the end of that, or the start of its SHA-256."""
-        records, parts = tables.records(connection), Path(name).parts
+        parts = Path(name).parts
+        records = tables.records_by_path(connection, name) if parts else []
         found = [record for record in records if Path(record.file).parts == parts]
         if not found and _HASH_PREFIX.fullmatch(name.lower()):
-            found = [record for record in records if record.sha256.startswith(name.lower())]
-        if not found and parts:
+            found = tables.records_by_hash(connection, name.lower())
+        if not found:
             found = [
                 record for record in records if Path(record.file).parts[-len(parts) :] == parts
             ]
         if not found and Path(name).is_file():
-            sha256 = sha256_of(Path(name))
-            found = [record for record in records if record.sha256 == sha256]
+            found = tables.records_by_hash(connection, sha256_of(Path(name)))
         if not found:
             raise ArchiveError(f"{name} is not in the archive", "See `scanproof archive list`.")
         if len(found) > 1:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scanproof.archive.entries import Candidate, PageIndex
+from scanproof.archive.entries import Candidate, PageIndex, Search
 from scanproof.documents.source import Page, Source
 from scanproof.workers import stays_local
 
@@ -22,7 +22,14 @@ def is_blank(page: Page) -> bool:
 
 
 @stays_local
-def candidates(folder: Path, page: Page) -> list[Candidate]:
+def candidates(folder: Path, page: Page, search: Search) -> list[Candidate]:
     from scanproof.archive import lookup
 
-    return lookup.candidates(folder, page)
+    return lookup.candidates(folder, page, search)
+
+
+@stays_local
+def sharing_a_passage(folder: Path, tokens: bytes) -> list[Candidate]:
+    from scanproof.archive import lookup
+
+    return lookup.sharing_a_passage(folder, tokens)

@@ -1,6 +1,7 @@
 """Checking an archive, and rebuilding its index from the stored originals."""
 
 import uuid
+from collections.abc import Iterable
 from sqlite3 import Connection
 
 from scanproof.archive import database, tables
@@ -11,35 +12,59 @@ from scanproof.documents.tasks import open_document
 from scanproof.errors import DamagedIndexError, PasswordError, UnreadableError, blaming
 from scanproof.outputs import copy_permissions
 from scanproof.results import ArchiveCheck, Archived
-from scanproof.workers import Progress, Workers, in_turn
+from scanproof.workers import Progress, Workers, in_turn, unwatched
 
 _ADD_AGAIN = "Add the file again to repair it."
 
 
 def check(store: Store, progress: Progress) -> ArchiveCheck:
-    problems = []
+    """The records are read in parts, so memory stays level and writers get their turn."""
     with database.reading(store.folder) as connection:
         connection.execute("BEGIN")
-        records = tables.records(connection)
-        counts = dict(connection.execute("SELECT sha256, count(*) FROM pages GROUP BY sha256"))
-        unsettled = {sha256 for (sha256,) in connection.execute("SELECT * FROM unsettled")}
-        if not tables.index_is_sound(connection):
-            problems.append(str(DamagedIndexError("the index is damaged")))
-    for done, record in enumerate(records, 1):
-        if fault := store.originals.fault(record):
-            problems.append(f"{fault}. {_ADD_AGAIN}")
-        elif counts.get(record.sha256) != record.pages:
-            problems.append(str(DamagedIndexError(f"{record.file} is not in the index")))
-        elif record.sha256 not in unsettled and store.originals.record(record.sha256) != record:
-            problems.append(str(DamagedIndexError(f"the record of {record.file} is out of date")))
-        progress("originals", done, len(records))
-    notes = []
-    if unlisted := store.originals.hashes() - {record.sha256 for record in records}:
-        notes.append(
-            f"An interrupted or running `add` or `remove` left {len(unlisted)} unlisted originals. "
-            "They are not searched. The next `add` of the same files completes either."
-        )
-    return _summary(records, problems, notes)
+        (total,) = connection.execute("SELECT count(*) FROM documents").fetchone()
+        is_sound = tables.index_is_sound(connection)
+    problems = [] if is_sound else [str(DamagedIndexError("the index is damaged"))]
+    unlisted, documents, pages = store.originals.hashes(), 0, 0
+    with database.reading(store.folder) as connection:
+        for documents, record in enumerate(tables.each_record(connection), 1):
+            problems += _faults(store, connection, record)
+            unlisted.discard(record.sha256)
+            pages += record.pages
+            progress("originals", documents, total)
+    note = (
+        f"An interrupted or running `add` or `remove` left {len(unlisted)} unlisted originals. "
+        "They are not searched. The next `add` of the same files completes either."
+    )
+    notes = (note,) * bool(unlisted)
+    return ArchiveCheck(documents=documents, pages=pages, problems=tuple(problems), notes=notes)
+
+
+def check_named(store: Store, names: Iterable[str]) -> ArchiveCheck:
+    """Only their own entries in the index are read."""
+    with database.reading(store.folder) as connection:
+        if database.stored_format(connection) < database.FORMAT:
+            return check(store, unwatched)  # it is read-only, and lacks the lists of keys
+        connection.execute("BEGIN")
+        records = list(dict.fromkeys(store.named(connection, name) for name in names))
+        problems = [fault for record in records for fault in _faults(store, connection, record)]
+        problems += [
+            str(DamagedIndexError(f"the index has lost entries of {record.file}"))
+            for record in records
+            if not tables.has_its_postings(connection, record.sha256)
+        ]
+    return _summary(records, problems)
+
+
+def _faults(store: Store, connection: Connection, record: Archived) -> list[str]:
+    if fault := store.originals.fault(record):
+        return [f"{fault}. {_ADD_AGAIN}"]
+    if len(tables.blankness(connection, record.sha256)) != record.pages:
+        return [str(DamagedIndexError(f"{record.file} is not in the index"))]
+    query = "SELECT 1 FROM unsettled WHERE sha256 = ?"
+    is_settled = not connection.execute(query, [record.sha256]).fetchall()
+    if is_settled and store.originals.record(record.sha256) != record:
+        return [str(DamagedIndexError(f"the record of {record.file} is out of date"))]
+    return []
 
 
 def rebuild(
@@ -76,7 +101,8 @@ def rebuild(
                     tables.put_pages(connection, record.sha256, reading.result())
             except UnreadableError as error:
                 problems.append(str(error))
-    return _summary(records, problems, [])
+        tables.list_unindexed(connection)
+    return _summary(records, problems)
 
 
 def _set_aside_if_damaged(store: Store) -> None:
@@ -108,8 +134,6 @@ def _all_records(store: Store, connection: Connection) -> tuple[list[Archived], 
     return sorted(records, key=lambda record: record.added), problems
 
 
-def _summary(records: list[Archived], problems: list[str], notes: list[str]) -> ArchiveCheck:
+def _summary(records: list[Archived], problems: list[str]) -> ArchiveCheck:
     pages = sum(record.pages for record in records)
-    return ArchiveCheck(
-        documents=len(records), pages=pages, problems=tuple(problems), notes=tuple(notes)
-    )
+    return ArchiveCheck(documents=len(records), pages=pages, problems=tuple(problems), notes=())

@@ -7,7 +7,7 @@ from functools import reduce
 
 from scanproof.advice import Advice
 from scanproof.archive import database, stacks, tables, tasks
-from scanproof.archive.entries import Candidate
+from scanproof.archive.entries import Candidate, Search
 from scanproof.archive.store import Store
 from scanproof.boxes import area, grown, overlap
 from scanproof.comparison.document import compare_documents
@@ -81,6 +81,7 @@ def verify_stack(
     parts: Sequence[Document],
     selection: Selection,
     on_page_done: Callable[[int], None],
+    search: Search,
 ) -> list[tuple[Verification, Document | None]]:
     """A result for each document in it."""
 
@@ -92,7 +93,7 @@ def verify_stack(
         changes = {"notes": notes, "stack_pages": tuple(index + 1 for index in indices)}
         return result.model_copy(update=changes | left_out), original
 
-    found, _ = _looked_up(store, workers, parts, selection)
+    found, _ = _looked_up(store, workers, parts, selection, search)
     chosen = selection.chosen(parts)
     left_out = {name: heading(parts, chosen)[name] for name in ("partial", "skipped_pages")}
     left_out["partial"] |= bool(selection.ignored)
@@ -110,9 +111,10 @@ def verify_document(
     parts: Sequence[Document],
     selection: Selection,
     on_page_done: Callable[[int], None],
+    search: Search,
 ) -> tuple[Verification, Document | None]:
     """The result, and the original that it names."""
-    found, failures = _looked_up(store, workers, parts, selection)
+    found, failures = _looked_up(store, workers, parts, selection, search)
     result, original = _verified(store, workers, parts, selection, on_page_done, found, failures)
     known = {index: own for index, own in found.items() if own}
     if result.verdict is Verdict.CHANGED and (count := len(stacks.documents_in(known, ()))) > 1:
@@ -184,16 +186,16 @@ def _not_searched(store: Store) -> list[str]:
 
 
 def _looked_up(
-    store: Store, workers: Workers, parts: Sequence[Document], selection: Selection
+    store: Store, workers: Workers, parts: Sequence[Document], selection: Selection, search: Search
 ) -> tuple[Found, list[WorkerError]]:
     searches = {
-        index: workers.submit(tasks.candidates, store.folder.absolute(), page)
+        index: workers.submit(tasks.candidates, store.folder.absolute(), page, search)
         for index, page in selection.chosen(parts).items()
     }
     found, failures = {}, []
-    for index, search in searches.items():
+    for index, running in searches.items():
         try:
-            found[index] = search.result()
+            found[index] = running.result()
         except WorkerError as error:  # the other pages may still find the original
             failures.append(error)
     return found, failures

@@ -1,30 +1,25 @@
 """Votes for the archived pages that share arrangements with a scan, confirmed by geometry."""
 
-import json
 from dataclasses import dataclass
 from sqlite3 import Connection
 
 import cv2
 import numpy as np
 
-from scanproof.archive.entries import PAGE_BITS, PLACE_BITS
-from scanproof.archive.indexing import keys_of, pages_of, places_of
+from scanproof.archive import posting_lists, postings, tables
+from scanproof.archive.indexing import points_of
+from scanproof.archive.posting_lists import keys_of, pages_of
 from scanproof.pixels import Array, Mask, Points
 from scanproof.retrieval.arrangements import Arrangements
 
 DECISIVE = 7.0  # a confirmed score that pages which only share a header or a table do not reach
 _FIRST_KEYS = 160
 _COMMON = 12  # pages; a key with this many is read no further
-_MOST_TWINS = 50_000
+_KEYS_FOR_TWINS, _MOST_TWINS = 64, 50_000
 _TWIN_SHARE = 0.2
 _CONFIRMED_PAGES = 8
 _FEWEST_VOTES = 4  # any three fit some view
 _TOLERANCE = 0.05  # of the page: its places are 0.03 apart, and paper bends
-_KEY_SHIFT = PAGE_BITS + PLACE_BITS
-_READ = f"""SELECT group_concat((SELECT group_concat(posting) FROM (
-    SELECT posting FROM postings
-    WHERE posting BETWEEN value << {_KEY_SHIFT} AND value << {_KEY_SHIFT} | {2**_KEY_SHIFT - 1}
-    LIMIT ?))) FROM json_each(?)"""
 
 
 @dataclass(frozen=True)
@@ -50,24 +45,18 @@ def scores(connection: Connection, found: Arrangements) -> dict[int, float]:
 
 def twins(connection: Connection, page: int) -> list[int]:
     """The pages that share many of an archived page's own keys: its drafts, or its template's."""
-    row = connection.execute("SELECT keys FROM fine_print WHERE page = ?", [page]).fetchone()
-    keys = np.frombuffer(row[0] if row else b"", "<u4")
-    pages, shared = np.unique(
-        pages_of(_postings(connection, keys, _MOST_TWINS)), return_counts=True
-    )
+    keys = np.array(postings.unpacked(tables.keys(connection, page))[:_KEYS_FOR_TWINS], np.int64)
+    keys = keys[keys >= 0]
+    found = posting_lists.read(connection, keys, _MOST_TWINS)
+    pages, shared = np.unique(pages_of(found), return_counts=True)
     return [int(twin) for twin in pages[shared >= max(_TWIN_SHARE * len(keys), _FEWEST_VOTES)]]
-
-
-def _postings(connection: Connection, keys: Array, most: int) -> Array:
-    (text,) = connection.execute(_READ, [most, json.dumps(keys.tolist())]).fetchone()
-    return np.fromstring(text or "", np.int64, sep=",")
 
 
 def _votes(connection: Connection, keys: Array, centres: Points) -> _Votes:
     keys, first = np.unique(keys, return_index=True)
-    postings = _postings(connection, keys, _COMMON)
-    asked = np.searchsorted(keys, keys_of(postings))
-    return _Votes(postings, centres[first[asked]], np.bincount(asked)[asked])
+    found = posting_lists.read(connection, keys, _COMMON)
+    asked = np.searchsorted(keys, keys_of(found))
+    return _Votes(found, centres[first[asked]], np.bincount(asked)[asked])
 
 
 def _score(votes: _Votes, chosen: Array) -> float:
@@ -86,7 +75,7 @@ def _confirmed(votes: _Votes) -> list[tuple[int, Array]]:
         if weights[owner] <= 0.3 * best or len(confirmed) == _CONFIRMED_PAGES:
             break
         own = np.flatnonzero(owners == owner)
-        agreeing = own[_in_one_view(places_of(votes.postings[own]), votes.seen_at[own])]
+        agreeing = own[_in_one_view(points_of(votes.postings[own]), votes.seen_at[own])]
         if len(agreeing) >= _FEWEST_VOTES:
             confirmed.append((int(pages[owner]), agreeing))
             best = max(best, _score(votes, agreeing))

@@ -112,13 +112,14 @@ def remove(names: Names, folder: options.ArchiveFolder = None) -> None:
 
 @app.command()
 def check(
+    names: Annotated[list[str] | None, typer.Argument(help="Only these originals.")] = None,
     folder: options.ArchiveFolder = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Check the stored originals against their hashes, and the index. Exits with 1 on a problem."""
     with _opened(folder) as archive, console.progress_bar("Checking", shown=not quiet) as progress:
-        result = archive.check(progress=progress)
+        result = archive.check(*names or (), progress=progress)
     _show_check(result, as_json)
 
 

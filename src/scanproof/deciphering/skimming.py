@@ -1,68 +1,52 @@
-"""A quick reading, good enough to recognise a text by: one clustering, and no word list."""
+"""A quick reading, good enough to recognise a text by: each word's first letter and its width.
 
-from collections.abc import Iterator
+Words are found by their gaps, and their first letters are read by a network. Both hold where thin
+type has broken into pieces, which no cipher's symbols survive.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
-from scanproof.deciphering import clustering, language, shapes, solving
-from scanproof.layout.letters import Word
 from scanproof.layout.orientation import Upright, upright
 from scanproof.layout.pieces import Pieces
 from scanproof.layout.spacing import word_spans
+from scanproof.pixels import Array, Grey
+from scanproof.recognition.initials import initials
 from scanproof.retrieval.tokens import tokens_of
 
 _FEWEST_WORDS = 40
 _MOST_WORDS = 3000  # a newspaper page has more; noise that passes for words has far more
-_DECIPHERED_WORDS = 1000
-_SAMPLE_SYMBOLS = 400  # tell the language
-_READABLE = 0.15  # of the words, being known; with fewer, their first letters are noise
-_ROUNDS = 5
+_READ_WORDS = 1000
 _FULL_LINE, _PROSE_WORDS, _PROSE_SHARE = 6, 110, 0.7  # words; and how many are in such lines
 
 
 class Skimmed(NamedTuple):
-    words: list[str]
     tokens: bytes
     is_prose: bool
 
 
-def skimmed(pieces: Pieces) -> Skimmed:
-    lines = list(_spaced(upright(pieces)))
-    words = [word for line in lines for word in line][:_MOST_WORDS]
-    if len(words) < _FEWEST_WORDS:
-        return Skimmed([], b"", False)
-    read = _read([glyphs for glyphs, _ in words[:_DECIPHERED_WORDS]])
-    read += [""] * (len(words) - len(read))
+def skimmed(picture: Grey, pieces: Pieces) -> Skimmed:
+    """`pieces` are the picture's components."""
+    page = upright(pieces)
+    lines = _words_by_line(page)
+    if (count := sum(map(len, lines))) < _FEWEST_WORDS:
+        return Skimmed(b"", False)
+    picture, words = np.ascontiguousarray(np.rot90(picture, page.turns)), np.vstack(lines)
+    # Pieces are turned about the page's first corner, and pictures within their frame.
+    words[:, :2] += picture.shape[1] * (page.turns in (2, 3))
+    words[:, 2] += picture.shape[0] * (page.turns in (1, 2))
+    widths = (words[:, 1] - words[:, 0])[:_MOST_WORDS]
+    read = initials(picture, words[:_READ_WORDS])
+    read += [""] * (len(widths) - len(read))
     running = sum(len(line) for line in lines if len(line) >= _FULL_LINE)
-    is_prose = running >= max(_PROSE_WORDS, _PROSE_SHARE * sum(map(len, lines)))
-    return Skimmed(read, tokens_of(read, [width for _, width in words]), is_prose)
+    return Skimmed(tokens_of(read, widths), running >= max(_PROSE_WORDS, _PROSE_SHARE * count))
 
 
-def _spaced(page: Upright) -> Iterator[list[tuple[Word, int]]]:
-    """Each line's words with their widths."""
-    spans = word_spans(page.pieces.boxes, page.lines)
-    for line, words, own in zip(page.lines, page.words, spans, strict=True):
-        glyphs = [glyph for word in words for glyph in word]
-        lefts = np.array([glyph.left for glyph in glyphs]) * line.x_height_px + 0.5
-        edges = zip(
-            np.searchsorted(lefts, own).tolist(), (own[:, 1] - own[:, 0]).tolist(), strict=True
-        )
-        yield [(glyphs[first:last], width) for (first, last), width in edges]
-
-
-def _read(words: list[Word]) -> list[str]:
-    if sum(map(len, words)) < _FEWEST_WORDS:
-        return []
-    cipher = clustering.clustered(words)
-    languages, symbols = [language.shipped(code) for code in language.SHIPPED], cipher.symbols
-    middle = symbols[max(len(symbols) - _SAMPLE_SYMBOLS, 0) // 2 :][:_SAMPLE_SYMBOLS]
-    prior, likeliest = max(
-        zip(shapes.priors(cipher.clusters, languages), languages, strict=True),
-        key=lambda option: solving.first_guess(middle, option[0], option[1], 2).log_likelihood,
-    )
-    key = solving.by_shape_and_model(symbols, prior, likeliest, _ROUNDS)
-    letters = [likeliest.alphabet[n] for n in key.chances[1:].argmax(1)]
-    read = ["".join([letters[n] for n in word]) for word in cipher.words]
-    longer = {word for word in read if len(word) >= 3}
-    return read if sum(word in likeliest for word in longer) >= _READABLE * len(longer) else []
+def _words_by_line(page: Upright) -> list[Array]:
+    """[word, (left, right, baseline, x-height)] for each line."""
+    boxes, lines = page.pieces.boxes, []
+    for line, spans in zip(page.lines, word_spans(boxes, page.lines), strict=True):
+        baselines = np.interp(spans[:, 0], boxes[line.pieces, 0], line.baselines)
+        lines.append(np.column_stack([spans, baselines, np.full(len(spans), line.x_height_px)]))
+    return lines

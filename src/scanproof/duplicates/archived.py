@@ -1,17 +1,14 @@
 """Candidates in an archive, from its index. Only the pages that those name are read again."""
 
-import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from scanproof.archive import database, tables, tasks
-from scanproof.archive.entries import Candidate
+from scanproof.archive.entries import Candidate, Search
 from scanproof.archive.store import Store
-from scanproof.duplicates.candidates import CHANCE, Candidates
+from scanproof.duplicates.candidates import Candidates
 from scanproof.duplicates.collection import Member, MemberPage
 from scanproof.errors import UnreadableError, WorkerError
-from scanproof.retrieval.passages import shared_words
-from scanproof.retrieval.text_index import TextIndex
 from scanproof.workers import Workers, in_turn
 
 _BY_LANDMARKS, _BY_TEXT = 3, 4
@@ -40,15 +37,18 @@ class ArchivedMembers:
     def add_candidates(
         self, found: dict[MemberPage, Candidates], done: Callable[[int, int], None]
     ) -> None:
-        def look_up(leaf: MemberPage) -> list[Candidate]:
+        def look_up(leaf: MemberPage) -> tuple[list[Candidate], list[Candidate]]:
             folder = self.store.folder.absolute()
-            return self.workers.submit(tasks.candidates, folder, leaf.page).result()
+            by_landmarks = self.workers.submit(
+                tasks.candidates, folder, leaf.page, Search.BY_LANDMARKS
+            )
+            by_text = self.workers.submit(tasks.sharing_a_passage, folder, leaf.fingerprint.words)
+            return by_landmarks.result(), by_text.result()[:_BY_TEXT]
 
-        by_text = self._by_text(list(found))
         searches = in_turn(look_up, found, self.workers.jobs + 1)
         for count, (leaf, search) in enumerate(searches):
             try:
-                self._add(leaf, found[leaf], search.result(), by_text[count])
+                self._add(leaf, found[leaf], *search.result())
             except (UnreadableError, WorkerError) as error:
                 page = f"page {leaf.position + 1} of {leaf.member.name}"
                 self.failures.append(f"{page} was not fully looked for in the archive: {error}")
@@ -72,25 +72,6 @@ class ArchivedMembers:
             (self.number_of(c.sha256), c) for c in candidates if c.sha256 != leaf.member.sha256
         )
         return [MemberPage(n, self.members[n], c.index) for n, c in numbers if n is not None]
-
-    def _by_text(self, leaves: Sequence[MemberPage]) -> list[list[Candidate]]:
-        """The archive's tokens go past an index of the new pages, so memory stays level."""
-        index = TextIndex([leaf.fingerprint.words for leaf in leaves])
-        best: list[list[tuple[float, str, int, bytes]]] = [[] for _ in leaves]
-        with database.reading(self.store.folder) as connection:
-            for sha256, position, words in tables.all_tokens(connection):
-                for number, score in index.likest(words, _BY_TEXT):
-                    if score > CHANCE:
-                        kept = [*best[number], (score, sha256, position, words)]
-                        best[number] = heapq.nlargest(_BY_TEXT, kept)
-        return [
-            [
-                Candidate(sha256, position, score)
-                for score, sha256, position, words in own
-                if shared_words(leaf.fingerprint.words, words)[0].any()
-            ]
-            for leaf, own in zip(leaves, best, strict=True)
-        ]
 
     def _member(self, sha256: str) -> Member | None:
         with database.reading(self.store.folder) as connection:

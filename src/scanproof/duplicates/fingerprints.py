@@ -23,9 +23,9 @@ _USUAL_LETTER = 1 / 130  # of the side of a square as large as the page
 
 def fingerprint(page: Page) -> Fingerprint:
     picture = pieces.flat_picture(page)[0].picture
-    held = pieces.pieces_of(page, picture)
+    held = pieces.components_of(picture)
     letter_px = inked_letter_height(held.boxes)
-    read = skimming.skimmed(held)
+    read = skimming.skimmed(picture, held)
     size = letter_px or _USUAL_LETTER * math.sqrt(picture.size)
     return Fingerprint(
         read.tokens,

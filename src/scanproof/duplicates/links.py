@@ -7,7 +7,6 @@ import numpy as np
 
 from scanproof.duplicates.outcomes import SAME_TEXT, Fingerprint, PageMatch
 from scanproof.pixels import Array
-from scanproof.retrieval.passages import shared_words
 from scanproof.verdicts import Relation
 
 _FEWEST_LANDMARKS = 6
@@ -55,6 +54,8 @@ def _spread(page: Fingerprint, shared: Array) -> float:
 
 def text_match(first: Fingerprint, second: Fingerprint) -> PageMatch | None:
     """None unless they share a passage."""
+    from scanproof.retrieval.passages import shared_words  # Numba is slow to load
+
     own, other = shared_words(first.words, second.words)
     if min(own.sum(), other.sum()) < _FEWEST_WORDS:
         return None

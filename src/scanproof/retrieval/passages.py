@@ -4,8 +4,7 @@ import numpy as np
 
 from scanproof.compiling import compiled
 from scanproof.pixels import Array, Mask
-from scanproof.retrieval.text_index import RHYTHM_WORDS, rhythms
-from scanproof.retrieval.tokens import letters_and_steps
+from scanproof.retrieval.tokens import RHYTHM_WORDS, letters_and_steps, rhythms
 
 # Logs of how much likelier each is in a copy than in another text.
 _BY_STEPS_APART = np.array([1.1, 0.1, -1.2, -1.8, -2, -2, -2, -2], np.float32)
@@ -25,7 +24,8 @@ def shared_words(first: bytes, second: bytes) -> tuple[Mask, Mask]:
 def _described(tokens: bytes) -> Array:
     """[word, (letter, step, whether it tells anything)]."""
     letters, steps = letters_and_steps(tokens)
-    _, kinds, counts = np.unique(rhythms(steps), return_inverse=True, return_counts=True)
+    beats = rhythms(steps, RHYTHM_WORDS)
+    _, kinds, counts = np.unique(beats, return_inverse=True, return_counts=True)
     repeats = np.convolve(np.append(counts[kinds] > _MOST_REPEATS, False), np.ones(RHYTHM_WORDS))
     return np.column_stack([letters, steps, np.resize(repeats, len(steps)) == 0])
 

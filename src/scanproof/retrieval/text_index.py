@@ -6,10 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from scanproof.pixels import Array
-from scanproof.retrieval.tokens import STEPS, letters_and_steps
+from scanproof.retrieval.tokens import LETTERS, RHYTHM_WORDS, letters_and_steps, rhythms, runs
 
-RHYTHM_WORDS = 9
-_LETTERS = 27
 _TRIGRAMS_LENGTH = 0.6  # unrelated texts share more of them than of rhythms
 _TERMS = 2**16
 _POSTINGS_READ = 60_000  # for one page, from its rarest term on, however many pages there are
@@ -17,22 +15,12 @@ _POSTINGS_READ = 60_000  # for one page, from its rarest term on, however many p
 
 def trigrams(letters: Array) -> Array:
     """Of the letters that are known."""
-    return np.asarray(_runs(letters, _LETTERS, 3)[_runs(letters == 0, 1, 3) == 0])
-
-
-def rhythms(steps: Array) -> Array:
-    """Whether each of a few words in a row is narrower or wider than the last, or about as wide."""
-    return _runs(np.digitize(steps, (STEPS // 2 - 1, STEPS // 2 + 2)), 3, RHYTHM_WORDS)
+    return np.asarray(runs(letters, LETTERS, 3)[runs(letters == 0, 1, 3) == 0])
 
 
 def terms_of(tokens: bytes) -> Array:
     letters, steps = letters_and_steps(tokens)
-    return np.concatenate([trigrams(letters), _LETTERS**3 + rhythms(steps)])
-
-
-def _runs(digits: Array, base: int, length: int) -> Array:
-    powers = base ** np.arange(length)
-    return np.convolve(digits, powers, "valid") if len(digits) >= length else np.zeros(0, int)
+    return np.concatenate([trigrams(letters), LETTERS**3 + rhythms(steps, RHYTHM_WORDS)])
 
 
 class TextIndex:
@@ -65,7 +53,7 @@ class TextIndex:
     def _weighted(self, terms: Array, counts: Array) -> Array:
         weights = np.sqrt(counts, dtype=np.float32) * self._rarity[terms]
         # Each kind by itself, so that a page that was deciphered still finds one that was not.
-        for kind, length in ((terms < _LETTERS**3, _TRIGRAMS_LENGTH), (terms >= _LETTERS**3, 1)):
+        for kind, length in ((terms < LETTERS**3, _TRIGRAMS_LENGTH), (terms >= LETTERS**3, 1)):
             weights[kind] *= length / (np.linalg.norm(weights[kind]) + 1e-9)
         return np.asarray(weights)
 

@@ -1,7 +1,7 @@
 """A text as a byte for each word: its first letter, and how its width compares with the last one's.
 
 First letters are Lee and Hull's conditional string. The widths are there for print that is too
-broken to decipher, and they change little with the typeface. Stored archives depend on both.
+broken to read, and they change little with the typeface. Stored archives depend on both.
 """
 
 import unicodedata
@@ -11,7 +11,8 @@ import numpy as np
 
 from scanproof.pixels import Array
 
-STEPS = 7
+LETTERS, _STEPS = 27, 7
+RHYTHM_WORDS = 9  # enough to tell a page among thousands
 _STEP_BITS = 3
 _STEP_EDGES = (-0.7, -0.3, -0.1, 0.1, 0.3, 0.7)  # logs of the ratio of two widths
 _LETTER_WIDTHS = dict.fromkeys("ijl.,:;'’!|", 0.55) | dict.fromkeys("frt()-/", 0.72)
@@ -35,3 +36,14 @@ def letters_and_steps(tokens: bytes) -> tuple[Array, Array]:
     """Letters count from 1, and 0 is anything else. The middle step is an equal width."""
     codes = np.frombuffer(tokens, np.uint8).astype(np.int32)
     return codes >> _STEP_BITS, codes % 2**_STEP_BITS
+
+
+def rhythms(steps: Array, words: int) -> Array:
+    """Whether each of a few words in a row is narrower or wider than the last, or about as wide."""
+    return runs(np.digitize(steps, (_STEPS // 2 - 1, _STEPS // 2 + 2)), 3, words)
+
+
+def runs(digits: Array, base: int, length: int) -> Array:
+    """Each `length` of them in a row, as one number."""
+    powers = base ** np.arange(length, dtype=np.int64)
+    return np.convolve(digits, powers, "valid") if len(digits) >= length else powers[:0]
