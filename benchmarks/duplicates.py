@@ -1,11 +1,14 @@
 """Lee and Hull's test on simulated scans: 979 documents with 146 pairs, beside Tesseract.
 
 python benchmarks/duplicates.py WORK_FOLDER    # a second run reuses the scans
+
+With --typed-strangers, the documents that have no duplicate are left as PDFs, which is quicker.
 """
 
+import argparse
 import re
-import sys
 import time
+import zlib
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
@@ -19,11 +22,11 @@ from manuals import every_manual
 from reportlab.pdfgen.canvas import Canvas
 
 import scanproof
-from scanproof.deciphering import skimming
 from scanproof.documents.source import Page, Source
-from scanproof.layout import pieces
+from scanproof.duplicates import tasks
+from scanproof.retrieval.landmark_index import LandmarkIndex
 from scanproof.retrieval.text_index import TextIndex, terms_of, trigrams
-from scanproof.retrieval.tokens import letters_and_steps, tokens_of_text
+from scanproof.retrieval.tokens import RHYTHM_WORDS, letters_and_steps, rhythms, tokens_of_text
 from scanproof.simulation import captures
 from scanproof.simulation.printer import Printer
 from scanproof.simulation.sensor import Sensor
@@ -79,20 +82,36 @@ def make_scans(work, number, page):
         cv2.imwrite(str(work / name), captures.scanned(sheet, rng, sensor))
 
 
-def words_on(path):
+def save_page(work, number, page):
+    single = pypdfium2.PdfDocument.new()
+    single.import_pages(pypdfium2.PdfDocument(page[0]), [page[1]])
+    single.save(work / f"scan-{number:03}.pdf")
+
+
+def fingerprint(path):
     cv2.setNumThreads(1)
-    page = Page(Source(path.name, path), 0)
-    return skimming.skimmed(pieces.pieces_of(page, pieces.flat_picture(page)[0].picture))
+    return tasks.fingerprint(Page(Source(path.name, path), 0))
 
 
-def first_ranks(strings, terms, scans, kind):
+def first_ranks(likest, scans, kind):
     """The share of the duplicates whose likest other document is the right one."""
-    index = TextIndex([strings[path] for path in scans + kind], terms)
-    likest = [
-        index.likest(strings[path], 1, range(at, at + 1))
-        for at, path in enumerate(kind, len(scans))
-    ]
-    return np.mean([bool(best) and best[0][0] == number for number, best in enumerate(likest)])
+    right = {
+        name: [best for best, _ in likest(at, range(at, at + 1))] == [at - len(scans)]
+        for at, name in enumerate(kind, len(scans))
+    }
+    held_out = [own for path, own in right.items() if zlib.crc32(path.name.encode()) % 3 == 0]
+    return f"{np.mean([*right.values()]):.3f}; of {len(held_out)} held out, {np.mean(held_out):.3f}"
+
+
+def by_text(strings, terms, scans, kind):
+    texts = [strings[path] for path in scans + kind]
+    index = TextIndex(texts, terms)
+    return first_ranks(lambda at, own: index.likest(texts[at], 1, own), scans, kind)
+
+
+def by_landmarks(prints, scans, kind):
+    index = LandmarkIndex([prints[path].keys for path in scans + kind])
+    return first_ranks(lambda at, own: index.likest(at, 1, own), scans, kind)
 
 
 def as_in_the_paper(texts):
@@ -102,13 +121,13 @@ def as_in_the_paper(texts):
         letters = np.array(list(" ".join(re.findall("[a-z]+", text.lower()))))
         wrong = (rng.random(len(letters)) < 0.1) & (letters != " ")
         letters[wrong] = rng.choice(letters[letters != " "], wrong.sum())
-        copies[number] = "".join(letters)
-    numbers = list(range(len(texts))), list(range(len(texts), len(copies)))
+        copies[Path(str(number))] = "".join(letters)
+    numbers = list(copies)[: len(texts)], list(copies)[len(texts) :]
     print("True texts with 10% noise")
     plain = {number: text.encode() for number, text in copies.items()}
-    print(f"  first by plain trigrams: {first_ranks(plain, plain_trigrams, *numbers):.3f}")
+    print(f"  first by plain trigrams: {by_text(plain, plain_trigrams, *numbers)}")
     tokens = {number: tokens_of_text(text) for number, text in copies.items()}
-    print(f"  first by conditional ones: {first_ranks(tokens, conditional_trigrams, *numbers):.3f}")
+    print(f"  first by conditional ones: {by_text(tokens, conditional_trigrams, *numbers)}")
 
 
 def plain_trigrams(text):
@@ -118,6 +137,10 @@ def plain_trigrams(text):
 
 def conditional_trigrams(tokens):
     return trigrams(letters_and_steps(tokens)[0])
+
+
+def rhythms_alone(tokens):
+    return 27**3 + rhythms(letters_and_steps(tokens)[1], RHYTHM_WORDS)
 
 
 def seconds_a_page_by_ocr(paths):
@@ -147,33 +170,41 @@ def end_to_end(scans, duplicates):
         f"  {len(pairs) - len(right)} other pairs. Of {len(missed)} missed, Tesseract finds",
         legible,
     )
-    peer = seconds_a_page_by_ocr(paths[:: len(paths) // READ_BY_TESSERACT])
+    peer = seconds_a_page_by_ocr(duplicates[:READ_BY_TESSERACT])
     print(f"  {seconds:.3f} s a page; Tesseract {peer:.3f} s, {peer / seconds:.1f} times that")
 
 
-def main(work):
+def main(work, typed_strangers):
     work.mkdir(exist_ok=True)
-    pages = prose_pages(count := DOCUMENTS - PAIRS)
+    pages = prose_pages(DOCUMENTS - PAIRS)
     as_in_the_paper([text for *_, text in pages])
     with ProcessPoolExecutor() as pool:
-        if len(list(work.glob("scan-*"))) < count:
-            list(pool.map(make_scans, [work] * count, range(count), pages))
+        making = [
+            pool.submit(save_page if typed_strangers and n >= PAIRS else make_scans, work, n, page)
+            for n, page in enumerate(pages)
+            if not any(work.glob(f"scan-{n:03}.*"))
+        ]
+        for future in making:
+            future.result()
         files = {kind: sorted(work.glob(f"{kind}-*")) for kind in ("scan", "copy", "reset")}
         paths = [path for own in files.values() for path in own]
-        words = dict(zip(paths, pool.map(words_on, paths, chunksize=8), strict=True))
-    tokens = {path: own.tokens for path, own in words.items()}
-    texts = {path: " ".join(own.words).encode("ascii", "replace") for path, own in words.items()}
-    indexes = {
-        "plain trigrams": (texts, plain_trigrams),
-        "conditional trigrams": (tokens, conditional_trigrams),
-        "those and rhythms": (tokens, terms_of),
+        prints = dict(zip(paths, pool.map(fingerprint, paths, chunksize=8), strict=True))
+    tokens = {path: own.words for path, own in prints.items()}
+    kinds = {
+        "conditional trigrams": conditional_trigrams,
+        "rhythms": rhythms_alone,
+        "both": terms_of,
     }
     for kind, title in (("copy", "A photocopy"), ("reset", "Typeset again")):
         print(title)
-        for name, index in indexes.items():
-            print(f"  first by {name}: {first_ranks(*index, files['scan'], files[kind]):.3f}")
+        for name, terms in kinds.items():
+            print(f"  first by {name}: {by_text(tokens, terms, files['scan'], files[kind])}")
+        print(f"  first by landmarks: {by_landmarks(prints, files['scan'], files[kind])}")
         end_to_end(files["scan"], files[kind])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--typed-strangers", action="store_true")
+    main(**vars(parser.parse_args()))

@@ -1,77 +1,70 @@
 """Finding the original among 20,000 real pages, from simulated scans.
 
-Needs faiss-cpu and Tesseract.
+Needs Tesseract.
 
 python benchmarks/retrieval.py WORK_FOLDER     # a second run reuses the archive and the scans
 """
 
 import argparse
 import json
-import shutil
 import time
+import zlib
 from collections import defaultdict
 from pathlib import Path
 
 import cv2
-import faiss
+import duplicates
 import numpy as np
 import ocr_route
 import pypdfium2
 from manuals import every_manual
 
 import scanproof
-from scanproof.archive import database, lookup, voting
+from scanproof.archive import database, layout_search, lookup
+from scanproof.archive.entries import Search
 from scanproof.documents import reading
 from scanproof.documents.source import Page, Source
-from scanproof.retrieval import paragraphs
-from scanproof.retrieval.arrangements import arrangements, levelled_ink, word_points
-from scanproof.retrieval.paragraphs import Step
+from scanproof.layout.ink import is_bilevel
 from scanproof.simulation import captures
 from scanproof.simulation.printer import Printer
 from scanproof.simulation.sensor import Sensor
 
 EDITS = ("paragraph added", "paragraph removed", "half the page")
 FEWEST_CHARACTERS = 200  # of a query
+LEGIBLE = 0.25  # of its words, as Tesseract reads them
 
 
 def build(work, wanted):
-    """Whole files, until `wanted` pages have texts of their own. A copy is kept at a tenth."""
+    """Whole files, until `wanted` pages have texts of their own."""
     files = every_manual()
     files = [files[i] for i in np.random.default_rng(0).permutation(len(files))]
-    texts, numbers, seconds, small = {}, {}, 0.0, []
+    texts, numbers = {}, {}
     with scanproof.Archive(work / "large", jobs=1) as archive:
         for path in files:
             if len(numbers) >= wanted:
                 break
-            start = time.perf_counter()
             (addition,) = archive.add(path)
-            seconds += time.perf_counter() - start
             if addition.error or addition.original.sha256 in texts:
                 continue
             own = [p.get_textpage().get_text_range() for p in pypdfium2.PdfDocument(path)]
             known = [(numbers.setdefault(text, len(numbers)), len(text)) for text in own]
             texts[addition.original.sha256] = {"file": str(path), "pages": known}
-            if not small and len(numbers) >= wanted / 10:
-                small = list(texts)
-                shutil.copytree(work / "large", work / "small")
-    built = {"texts": texts, "small": small, "distinct": len(numbers), "seconds": seconds}
+    built = {"texts": texts, "distinct": len(numbers)}
     (work / "built.json").write_text(json.dumps(built))
 
 
 def make_scans(work, built, count):
-    """Every page once as it is and once edited. The first fifth are from the small archive."""
-    rng = np.random.default_rng(1)
+    """Every page once as it is and once edited."""
+    rng = np.random.default_rng(22)
     pages = [
         (sha256, index)
         for sha256, known in built["texts"].items()
         for index, (_, length) in enumerate(known["pages"])
         if length >= FEWEST_CHARACTERS
     ]
-    early = [page for page in pages if page[0] in built["small"]]
     queries, previous = [], None
     for number in range(count):
-        among = early if number < count // 5 else pages
-        sha256, index = among[rng.integers(len(among))]
+        sha256, index = pages[rng.integers(len(pages))]
         pdf = Path(built["texts"][sha256]["file"]).read_bytes()
         page = next(captures.rasterised(pdf, [index]))
         sheet = captures.printed(page, rng, Printer.random(rng))
@@ -82,6 +75,19 @@ def make_scans(work, built, count):
             cv2.imwrite(str(path), captures.scanned(paper, rng, Sensor.scanner(rng)))
             queries.append({"group": group, "file": str(path), "page": [sha256, index]})
     (work / "queries.json").write_text(json.dumps(queries))
+
+
+def typeset_again(work, built):
+    """The scans of duplicates.py in another font and width, if their page is in the archive."""
+    (folder := work / "prose").mkdir(exist_ok=True)
+    hashes = {known["file"]: sha256 for sha256, known in built["texts"].items()}
+    pages = duplicates.prose_pages(duplicates.DOCUMENTS - duplicates.PAIRS)[: duplicates.PAIRS]
+    for number, (file, index, text) in enumerate(pages):
+        if sha256 := hashes.get(str(file)):
+            if not any(folder.glob(pattern := f"reset-{number:03}.*")):
+                duplicates.make_scans(folder, number, (file, index, text))
+            (path,) = folder.glob(pattern)
+            yield {"group": "typeset again", "file": str(path), "page": [sha256, index]}
 
 
 def some_lines(sheet, rng):
@@ -107,13 +113,6 @@ def edited(sheet, donor, edit, rng):
     return np.vstack([sheet[:top], lines, sheet[top:]])[: len(sheet)]
 
 
-def described(query):
-    page = Page(Source(query["file"], Path(query["file"])), 0)
-    ink = levelled_ink(reading.render(page))
-    words = word_points(ink)
-    return page, arrangements(ink, words), paragraphs.describe(ink, words)
-
-
 def legible_share(query, built):
     sha256, index = query["page"]
     page = pypdfium2.PdfDocument(built["texts"][sha256]["file"])[index]
@@ -125,78 +124,39 @@ def accuracy(folder, built, queries):
     def text(sha256, index):
         return built["texts"][sha256]["pages"][index][0]
 
-    with database.reading(folder) as connection:
-        rows = connection.execute("SELECT id, sha256, position, paragraphs FROM pages").fetchall()
-        text_of = {id_: text(sha256, index) for id_, sha256, index, _ in rows}
-        texts = np.array(list(text_of.values()))
-        layouts = np.zeros((len(rows), 60), paragraphs.PARAGRAPH)
-        for layout, (*_, data) in zip(layouts, rows, strict=True):
-            own = np.frombuffer(data, paragraphs.PARAGRAPH)
-            layout[: len(own)] = own
-        hits, ablation, seconds = defaultdict(list), defaultdict(list), []
-        for query in queries:
-            (page, found, layout), truth = described(query), text(*query["page"])
-            start = time.process_time()
-            both = [text(c.sha256, c.index) for c in lookup.candidates(folder, page)[:1]]
-            seconds.append(time.process_time() - start)
-            voted = [text_of[id_] for id_ in voting.scores(connection, found)][:1]
-            alike = texts[paragraphs.passing(layout, layouts)]
-            tones = "bilevel" if len(np.unique(reading.render(page)[::9])) == 2 else "grey"
-            for group in (query["group"], f"{query['group']}, {tones}"):
-                hits[group].append((both == [truth], voted == [truth], truth in alike))
-            if both != [truth]:
-                share = legible_share(query, built)
-                print(f"  missed {Path(query['file']).name}: OCR reads {share:.0%} of its words")
-            for left_out in (None, *Step) if query["group"] == "scan" else ():
-                start = time.process_time()
-                kept = texts[paragraphs.passing(layout, layouts, set(Step) - {left_out})]
-                taken = time.process_time() - start
-                ablation[left_out].append((truth in kept, (kept == truth).sum(), len(kept), taken))
-    print("queries                      top-1   landmarks alone, one scale   paragraphs (hit rate)")
-    for group, outcomes in sorted(hits.items()):
-        both, voted, alike = np.mean(outcomes, axis=0)
-        print(f"{group:27} {both:6.3f} {voted:17.3f} {alike:27.3f}   n={len(outcomes)}")
-    print(f"from file to ranked candidates: median {np.median(seconds) * 1000:.0f} ms")
-    for left_out, outcomes in ablation.items():
-        hit, right, kept, taken = np.mean(outcomes, axis=0)
-        name = f"without {left_out}" if left_out else "all four steps"
-        print(f"{name:18} hit rate {hit:.3f}  precision {right / kept:.4f}  {taken * 1000:.1f} ms")
+    def texts(candidates):
+        return [text(own.sha256, own.index) for own in candidates]
 
-
-def speed(work, built, queries):
-    scans = [query for query in queries if query["group"] == "scan"]
-    asked = [described(query)[1:] for query in scans[: len(scans) // 5]]
-    faiss.omp_set_num_threads(1)
-    vectors = np.random.default_rng(2).random((built["distinct"], 2048), np.float32)
-    rival = faiss.IndexFlatL2(2048)
-    rival.add(vectors)
-
-    def look_up(size, found, layout):
-        with database.reading(work / size) as connection:
-            return voting.scores(connection, found), lookup.alike_in_layout(connection, layout)
-
-    searches = {
-        "lookup, a tenth of the pages": lambda query: look_up("small", *query),
-        "lookup, all pages": lambda query: look_up("large", *query),
-        "exact FAISS, all pages": lambda _: rival.search(vectors[:1], 5),
-    }
-    times = defaultdict(list)
-    for name, search in [*searches.items()] * 5:
+    hits, seconds, listed = defaultdict(list), [], []
+    for query in queries:
+        path, truth = Path(query["file"]), text(*query["page"])
+        scan = reading.render(page := Page(Source(path.name, path), 0))
         start = time.process_time()
-        for query in asked:
-            search(query)
-        times[name].append((time.process_time() - start) / len(asked))
-    for name, rounds in times.items():
-        print(f"{name:30} mean {np.median(rounds) * 1000:.2f} ms")
-
+        is_first = texts(lookup.candidates(folder, page))[:1] == [truth]
+        seconds.append(time.process_time() - start)
+        by_landmarks = texts(lookup.candidates(folder, page, Search.BY_LANDMARKS))
+        with database.reading(folder) as connection:
+            alike = texts(lookup.named(connection, layout_search.scores(connection, scan)))
+        groups = [query["group"], f"{query['group']}, {'bilevel' if is_bilevel(scan) else 'grey'}"]
+        groups += [f"{own}, held out" for own in groups if zlib.crc32(path.name.encode()) % 3 == 0]
+        if is_first or (share := legible_share(query, built)) >= LEGIBLE:
+            groups.append(f"{query['group']}, less illegible misses")
+        if not is_first:
+            print(f"  missed {path.name}: Tesseract reads {share:.0%} of its words", flush=True)
+        by_layout = alike[:1] == [truth]
+        outcome = is_first, by_landmarks[:1] == [truth], is_first or by_layout, truth in alike
+        for group in groups:
+            hits[group].append((*outcome, by_layout))
+        listed += [len(alike)] * (query["group"] == "scan")
+    print(f"{'':42} top 1, without phrases, or paragraphs | paragraphs: hit, first")
+    for group, outcomes in sorted(hits.items()):
+        figures = "".join(f"{share:9.3f}" for share in np.mean(outcomes, axis=0))
+        print(f"{group:42}{figures}   n={len(outcomes)}")
+    print(f"From file to ranked candidates: median {np.median(seconds) * 1000:.0f} ms")
+    print(f"Paragraphs list {np.mean(listed):.1f} pages a scan")
     pages = sum(len(known["pages"]) for known in built["texts"].values())
-    size = (work / "large" / database.FILE_NAME).stat().st_size
-    print(f"{pages} pages, {built['distinct']} distinct; index {size / pages / 1000:.2f} kB a page")
-    start = time.perf_counter()
-    for query in scans[-12:]:
-        ocr_route.read(Path(query["file"]).read_bytes())
-    ocr, adding = (time.perf_counter() - start) / 12, built["seconds"] / pages
-    print(f"add {adding * 1000:.0f} ms a page, Tesseract {ocr * 1000:.0f} ms: {ocr / adding:.0f}x")
+    size = (folder / database.FILE_NAME).stat().st_size
+    print(f"{pages} pages, {built['distinct']} distinct; index {size / pages / 1000:.1f} kB a page")
 
 
 def main():
@@ -213,8 +173,7 @@ def main():
     if not (work / "queries.json").exists():
         make_scans(work, built, arguments.queries)
     queries = json.loads((work / "queries.json").read_text())
-    accuracy(work / "large", built, queries)
-    speed(work, built, queries)
+    accuracy(work / "large", built, [*queries, *typeset_again(work, built)])
 
 
 if __name__ == "__main__":
