@@ -119,6 +119,7 @@ def test_a_page_of_another_original_is_extra_and_named(filled):
     assert "Page 4 resembles page 1 of <bytes>" in result.notes[-1]
 
 
+@pytest.mark.slow
 def test_a_withdrawn_draft_is_superseded_until_it_is_reinstated(filled):
     filled.withdraw("draft.pdf")
     assert filled.verify(scans(DRAFT_PDF)[0]).verdict == "superseded"
@@ -179,6 +180,7 @@ def execute(archive, statement):
         connection.execute(statement)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("damage", ["deleted", "garbage", "rows lost"])
 def test_the_index_is_rebuilt_from_the_stored_originals(filled, damage):
     filled.withdraw("draft.pdf")
@@ -241,6 +243,7 @@ def test_an_original_that_was_typeset_again_is_found_and_compared_by_its_wording
     assert [(f.original_text, f.value) for f in result.findings] == [("nobody", "everybody")]
 
 
+@pytest.mark.slow
 def test_paragraphs_alone_find_a_page_on_request(filled):
     (result,) = filled.verify_each([scans(LONG_PDF)[1]], by_layout=True)
     assert (name(result), result.pages[0].original.page) == ("long.pdf", 2)

@@ -161,6 +161,7 @@ def test_text_that_was_typeset_again_is_a_version_and_its_words_are_compared(fin
     assert "compared by its wording" in pair.notes[0]
 
 
+@pytest.mark.slow
 def test_part_of_a_page_and_part_of_a_document(find):
     half = only_pair(find(scans(LEASE_PDF)[0][:1500], LEASE_PDF))
     assert half.relation == "partial"
