@@ -63,8 +63,7 @@ def test_no_strange_picture_breaks_a_job(checker, archive, model):
     assert [(own.verdict, own.error) for own in dated] == [("inconclusive", None)] * 30
     read = list(checker.decipher_each(pictures, language="en"))
     assert [(own.error, len(own.pages)) for own in read] == [(None, 1)] * 30
-    # Grey noise, every fifth picture, can pass for prose.
-    assert {own.verdict for n, own in enumerate(read) if n % 5} == {"inconclusive"}
+    assert {own.verdict for own in read} == {"inconclusive"}
 
 
 @pytest.fixture(scope="module")

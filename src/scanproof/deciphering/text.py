@@ -66,16 +66,21 @@ class Reading:
     def _known(self) -> list[list[bool]]:
         """For each page, which of its longer words the Markov model alone got into the word list.
 
-        The list's own say is left out, since it can make words of anything.
+        The list's own say is left out, since it can make words of anything. So can the model of
+        symbols that hardly recur, so a word of those is not known.
         """
         if not (found := self.solution):
             return [[] for _ in self.symbols]
         letters = [found.language.alphabet[n] for n in found.key.chances[1:].argmax(1)]
-        pages = (
-            {"".join(letters[n] for n in word) for line in page for word in line}
-            for page in self.symbols
-        )
-        return [[word in found.language for word in page if len(word) >= 4] for page in pages]
+        recurs = (np.bincount(found.cipher.symbols, minlength=len(letters) + 1)[1:] > 2).tolist()
+
+        def known(page: list[list[list[int]]]) -> list[bool]:
+            words = [("".join(letters[n] for n in word), word) for line in page for word in line]
+            firm = {text for text, word in words if 2 * sum(recurs[n] for n in word) > len(word)}
+            texts = {text for text, _ in words if len(text) >= 4}
+            return [text in firm and text in found.language for text in texts]
+
+        return [*map(known, self.symbols)]
 
 
 def deciphered(
