@@ -14,9 +14,9 @@ from scanproof.documents import pdf
 from scanproof.documents.formats import Format, format_of
 from scanproof.documents.source import Source
 from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.pdf_sheet import PdfSheet, quoted
 from scanproof.tampering.protocol import Detector
 from scanproof.tampering.structure.fonts import font_name, type_size
-from scanproof.tampering.structure.sheet import Sheet, quoted
 from scanproof.verdicts import Kind
 
 _FEWEST_OTHERS, _MOST = 3, 0.75  # of the documents, which must agree
@@ -50,7 +50,7 @@ class Issuers(Detector):
         if format_of(source.path) is not Format.PDF:
             return None
         with pdf.opened(source) as document, closing(document[0]) as page:
-            (width, height), letters = page.get_size(), Sheet(page, 0).letters
+            (width, height), letters = page.get_size(), PdfSheet(page, 0).letters
             numbered = zip(accumulate(own.follows_space for own in letters), letters, strict=True)
             words: dict[str, _Word] = {}
             for _, run in groupby(numbered, key=lambda own: own[0]):

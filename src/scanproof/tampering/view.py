@@ -20,7 +20,7 @@ from scanproof.layout.pieces import DRAWN_PIXELS
 from scanproof.pixels import Array, Grey
 from scanproof.tampering.lettering import Lettering, lettering_of
 from scanproof.tampering.outcomes import AS_SHIPPED, Engine, Revisions
-from scanproof.tampering.structure.sheet import Sheet
+from scanproof.tampering.pdf_sheet import PdfSheet
 
 _NO_REVISIONS = Revisions()
 _STAMP_LETTERS = 60  # a page with more text than this was typeset
@@ -31,7 +31,7 @@ class View:
     page: Page
     earlier: Revisions
     engine: Engine
-    _sheet: Sheet | None
+    _sheet: PdfSheet | None
     maps: list[tuple[Grey, Array]] = field(default_factory=list)
     """Heat on stored pictures, each with its transform to the page."""
     has_a_drawn_picture: bool = False
@@ -43,7 +43,7 @@ class View:
         return self._sheet is not None
 
     @property
-    def sheet(self) -> Sheet:
+    def sheet(self) -> PdfSheet:
         assert self._sheet
         return self._sheet
 
@@ -112,7 +112,7 @@ def viewed(
 ) -> Iterator[View]:
     is_a_pdf = format_of(page.source.path) is Format.PDF
     with pdf.opened_page(page) if is_a_pdf else nullcontext() as loaded:
-        yield View(page, earlier, engine, Sheet(loaded, page.index) if is_a_pdf else None)
+        yield View(page, earlier, engine, PdfSheet(loaded, page.index) if is_a_pdf else None)
 
 
 def placed(picture: Grey, to_page: Array, size: tuple[int, int], around: int = 0) -> Grey:

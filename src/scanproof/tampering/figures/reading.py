@@ -16,7 +16,7 @@ from scanproof.recognition.reader import Reading, ReadLetter, read
 from scanproof.recognition.words import CERTAIN, strip_of
 from scanproof.tampering.figures.rows import Word
 from scanproof.tampering.lettering import Lettering
-from scanproof.tampering.structure.sheet import Sheet
+from scanproof.tampering.pdf_sheet import PdfSheet
 
 _MOST_LINES, _MOST_READ_TWICE = 1200, 150
 _DENSE_GLYPHS = 1200
@@ -35,7 +35,7 @@ class Print:
     is_read: bool = False  # from a picture
 
 
-def typed(sheet: Sheet, hidden: Sequence[Fractions]) -> Print:
+def typed(sheet: PdfSheet, hidden: Sequence[Fractions]) -> Print:
     """Where text was painted over at a `hidden` place, only what lies on top is taken."""
     width, height = sheet.page.get_size()
     letters = sheet.letters

@@ -15,8 +15,8 @@ import pypdfium2.raw as raw
 from scanproof.boxes import Fractions, around, clipped, overlap
 from scanproof.documents.pdf_objects import Painted
 from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.pdf_sheet import Letter, PdfSheet, quoted
 from scanproof.tampering.protocol import PdfDetector
-from scanproof.tampering.structure.sheet import Letter, Sheet, quoted
 from scanproof.tampering.view import View
 from scanproof.verdicts import Kind
 
@@ -57,7 +57,7 @@ class ForeignFonts(PdfDetector):
         _find(view.sheet, found)
 
 
-def _find(sheet: Sheet, found: Examination) -> None:
+def _find(sheet: PdfSheet, found: Examination) -> None:
     if len(letters := sheet.letters) < _FEWEST_ON_PAGE:
         return
     fonts, is_used_nearby = _fonts(sheet), cache(partial(_is_used_nearby, sheet))
@@ -101,17 +101,17 @@ def _numbers_a_list(run: list[Letter], line: list[Letter], uses: int) -> bool:
     return bool(number and is_first and (number["mark"] or uses > len(run)))
 
 
-def _fonts(sheet: Sheet) -> dict[Painted, _Font]:
+def _fonts(sheet: PdfSheet) -> dict[Painted, _Font]:
     return {owner: _font_of(owner) for owner in {letter.owner for letter in sheet.letters}}
 
 
-def _is_used_nearby(sheet: Sheet, font: _Font) -> bool:
+def _is_used_nearby(sheet: PdfSheet, font: _Font) -> bool:
     """Then it is one of the document's own."""
     document, index = sheet.page.pdf, sheet.index
     for other in range(len(document))[max(index - _PAGES_AROUND, 0) : index + _PAGES_AROUND + 1]:
         if other != index:
             with closing(document[other]) as page:
-                fonts = _fonts(near := Sheet(page, other))
+                fonts = _fonts(near := PdfSheet(page, other))
                 if sum(fonts[letter.owner].name == font.name for letter in near.letters) > _FEW:
                     return True
     return False

@@ -9,8 +9,8 @@ from scanproof.boxes import Fractions, area, around, clipped, overlap
 from scanproof.documents.pdf_content import fields_of
 from scanproof.pixels import Array, Grey
 from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.pdf_sheet import Letter, PdfSheet, may_cover, part, quoted
 from scanproof.tampering.protocol import PdfDetector
-from scanproof.tampering.structure.sheet import Letter, Sheet, may_cover, part, quoted
 from scanproof.tampering.view import View
 from scanproof.verdicts import Kind
 
@@ -38,7 +38,7 @@ class HiddenText(PdfDetector):
         _find(view.sheet, found)
 
 
-def _find(sheet: Sheet, found: Examination) -> None:
+def _find(sheet: PdfSheet, found: Examination) -> None:
     if not sheet.letters:
         return
     orders, last = np.array([letter.owner.order for letter in sheet.letters]), len(sheet.painted)
@@ -66,7 +66,7 @@ def _find(sheet: Sheet, found: Examination) -> None:
         found.clues += filter(None, (_clue(sheet, *pair) for pair in hiding))
 
 
-def _clue(sheet: Sheet, cover: _Cover, under: list[Letter]) -> Clue | None:
+def _clue(sheet: PdfSheet, cover: _Cover, under: list[Letter]) -> Clue | None:
     """Only pixels can tell what is hidden, since a cover may be clipped, blended or hollow."""
     if not any(letter.text.isalnum() for letter in under):
         return None

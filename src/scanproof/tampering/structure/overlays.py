@@ -12,8 +12,8 @@ from scanproof.layout.glyphs import components
 from scanproof.layout.word_boxes import find_print
 from scanproof.pixels import Grey, Rect
 from scanproof.tampering.outcomes import Clue, Examination
+from scanproof.tampering.pdf_sheet import PdfSheet, part, quoted
 from scanproof.tampering.protocol import PdfDetector
-from scanproof.tampering.structure.sheet import Sheet, part, quoted
 from scanproof.tampering.view import View
 from scanproof.verdicts import Kind
 
@@ -30,7 +30,7 @@ _MARGIN = 0.06  # of the page; scanning apps and registries put their stamps the
 _OVER_PRINT, _ON_PAPER = 0.99, 0.9
 
 
-def is_layered(sheet: Sheet) -> bool:
+def is_layered(sheet: PdfSheet) -> bool:
     """Scanners split a page into a background and masks for its print (MRC)."""
     masks = [p for p in sheet.pictures if _is_bilevel(p) and p not in sheet.large_pictures[:1]]
     return len(sheet.large_pictures) > 1 or bool(

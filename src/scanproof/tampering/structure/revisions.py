@@ -12,8 +12,8 @@ from scanproof.documents.source import Page, Source
 from scanproof.errors import UnreadableError
 from scanproof.pixels import Grey
 from scanproof.tampering.outcomes import Clue, Examination, Revisions
+from scanproof.tampering.pdf_sheet import PdfSheet
 from scanproof.tampering.protocol import PdfDetector
-from scanproof.tampering.structure.sheet import Sheet
 from scanproof.tampering.view import View
 from scanproof.verdicts import Kind, Verdict
 from scanproof.wording import counted
@@ -44,7 +44,7 @@ class EarlierRevisions(PdfDetector):
             found.has_unread_content = True
 
 
-def _find(page: Page, sheet: Sheet, revisions: Revisions, found: Examination) -> None:
+def _find(page: Page, sheet: PdfSheet, revisions: Revisions, found: Examination) -> None:
     for source, count in revisions.files:
         now = sheet.drawn()  # without annotations and fields, which are there to be added later
         near = [Page(source, page.index + n) for n in _PAGES_AROUND if 0 <= page.index + n < count]
@@ -78,7 +78,7 @@ def _lost_beside(same: Page, page: Page, count_then: int, count_now: int) -> lis
 
 def _drawn(page: Page) -> Grey:
     with pdf.opened_page(page) as loaded:
-        return Sheet(loaded, page.index).drawn()
+        return PdfSheet(loaded, page.index).drawn()
 
 
 def _differences(before: Page, now: Page) -> list[Clue]:

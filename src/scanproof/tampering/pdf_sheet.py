@@ -29,7 +29,7 @@ class Letter:
     follows_space: bool
 
 
-class Sheet:
+class PdfSheet:
     def __init__(self, page: pdfium.PdfPage, index: int) -> None:
         self.page, self.index = page, index
         self.painted = painted_on(page)
@@ -84,7 +84,7 @@ class Sheet:
         document, data = self.page.pdf, bytes(picture.item.get_data())
         for index in (n for n in (self.index - 1, self.index + 1) if 0 <= n < len(document)):
             with closing(document[index]) as page:
-                there = (p for p in Sheet(page, index).pictures if p.box == picture.box)
+                there = (p for p in PdfSheet(page, index).pictures if p.box == picture.box)
                 if any(bytes(own.item.get_data()) == data for own in there):
                     return True
         return False
