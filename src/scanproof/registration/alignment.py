@@ -21,6 +21,7 @@ from scanproof.registration.warp import NODE_PX, Scan, Warp
 
 _GOOD_PATCH = 0.6  # correlation; unrelated text seldom reaches it
 _WORTH_UNFOLDING = 0.2
+_MOST_UNFOLDINGS = 16  # each gains a word or two along a tight curl; it stops when none is gained
 _SETTLED = 0.65  # of the patches found; a better placement is then not worth looking for
 _FEWEST_PATCHES = 3
 # A page number or a corner mark may be far from where the rest of the page predicts it.
@@ -173,7 +174,7 @@ def _moving_together(points: Points, offsets: Points) -> Mask:
 
 def _unfolded(fit: _Fit, texture: Array, anchors: Array, scan: Scan) -> _Fit:
     """Look for the patches that were lost in other shapes, and go on from those that are found."""
-    for _ in range(_FOLDED.rounds):
+    for _ in range(_MOST_UNFOLDINGS):
         seen = _texture_through(fit.warp, scan, texture)
         lost, found = _lost_together(anchors, fit.found), anchors[fit.found]
         points, offsets = find_deformed(texture, seen, lost, found)
