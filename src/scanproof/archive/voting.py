@@ -60,7 +60,9 @@ def _votes(connection: Connection, keys: Array, centres: Points) -> _Votes:
 
 
 def _score(votes: _Votes, chosen: Array) -> float:
-    return float((votes.sharers[chosen] ** -0.5).sum())
+    """At most 1 for each place, since one word in large type gives many keys on any page."""
+    places = len(np.unique(posting_lists.places_of(votes.postings[chosen])))
+    return min(float((votes.sharers[chosen] ** -0.5).sum()), places)
 
 
 def _confirmed(votes: _Votes) -> list[tuple[int, Array]]:
