@@ -42,10 +42,13 @@ def duplicates_with_undrawn(
     pages: Collection[int] | None,
 ) -> Duplicates:
     """A pair is not fully checked if its files differ in anything that was not drawn."""
-    documents = {_key(parts): parts for parts in (*given, *(own for two in sides for own in two))}
-    readings = {
-        key: ExtrasReading(workers, _chosen(parts, pages)) for key, parts in documents.items()
-    }
+    wanted = {_key(parts): _chosen(parts, pages) for parts in given}
+    for pair, (_, other) in zip(result.pairs, sides, strict=True):
+        # An archived book that shares a page is not read whole. Its first stands for the file.
+        shared = {1, *(own.b for own in pair.pages)} if pair.relation is Relation.PARTIAL else pages
+        if pair.b_is_archived:
+            wanted.setdefault(_key(other), {}).update(_chosen(other, shared))
+    readings = {key: ExtrasReading(workers, chosen) for key, chosen in wanted.items()}
     extras = {key: reading.result() for key, reading in readings.items()}
     pairs = [
         _pair_marked(pair, extras[_key(a)], extras[_key(b)])
