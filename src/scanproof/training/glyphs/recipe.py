@@ -89,5 +89,5 @@ def _varied(windows: Tensor) -> Tensor:
     rows = rows[:, None] + (5 * down).long()
     columns = torch.where(side < 0.25, columns.flip(0), columns) + (3 * across).long()
     moved = functional.pad(windows, (1, 1, 2, 2))[each[:, None, None], :, rows, columns] / 230
-    toned = 230 * moved * (1 + 0.8 * (bend[..., None] - 0.5) * (1 - moved))
+    toned: Tensor = 230 * moved * (1 + 0.8 * (bend[..., None] - 0.5) * (1 - moved))
     return toned.permute(0, 3, 1, 2)
