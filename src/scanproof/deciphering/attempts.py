@@ -31,5 +31,5 @@ def read(pages: Sequence[Page], name: str | None) -> list[tuple[str, str | None,
                 (alone, 0) if alone.known_words() > together.known_words(index) else (reading, at)
             )
         name = reading.language.name if reading.language and reading.pages[at] else None
-        rows.append((reading.pages[at], name, reading.known_words(at)))
+        rows.append((reading.pages[at], name, reading.known_words(at) * reading.is_pinned_down(at)))
     return rows

@@ -1,6 +1,7 @@
 """Pages to text, with one key for them all."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,6 +49,12 @@ class Reading:
         flags = [f for own in self._known for f in own] if page is None else self._known[page]
         return sum(flags) / max(len(flags), _FEWEST_WORDS)
 
+    def is_pinned_down(self, page: int) -> bool:
+        """Most of its glyphs recur. Of those that do not, as in noise, a key can make any words."""
+        uses = Counter(n for own in self.symbols for line in own for word in line for n in word)
+        recur = [uses[n] > 2 for line in self.symbols[page] for word in line for n in word]
+        return 2 * sum(recur) > len(recur)
+
     @cached_property
     def pages(self) -> list[str]:
         """The texts. They take the longest, so only the reading that is kept is asked."""
@@ -66,21 +73,16 @@ class Reading:
     def _known(self) -> list[list[bool]]:
         """For each page, which of its longer words the Markov model alone got into the word list.
 
-        The list's own say is left out, since it can make words of anything. So can the model of
-        symbols that hardly recur, so a word of those is not known.
+        The list's own say is left out, since it can make words of anything.
         """
         if not (found := self.solution):
             return [[] for _ in self.symbols]
         letters = [found.language.alphabet[n] for n in found.key.chances[1:].argmax(1)]
-        recurs = (np.bincount(found.cipher.symbols, minlength=len(letters) + 1)[1:] > 2).tolist()
-
-        def known(page: list[list[list[int]]]) -> list[bool]:
-            words = [("".join(letters[n] for n in word), word) for line in page for word in line]
-            firm = {text for text, word in words if 2 * sum(recurs[n] for n in word) > len(word)}
-            texts = {text for text, _ in words if len(text) >= 4}
-            return [text in firm and text in found.language for text in texts]
-
-        return [*map(known, self.symbols)]
+        pages = (
+            {"".join(letters[n] for n in word) for line in page for word in line}
+            for page in self.symbols
+        )
+        return [[word in found.language for word in page if len(word) >= 4] for page in pages]
 
 
 def deciphered(
