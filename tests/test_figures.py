@@ -76,6 +76,8 @@ def test_a_scan_is_read(checker):
         ("||Amount due|323.80", "Your previous balance is 100.00 too", HEAD, *ITEMS, *TOTALS),
         (HEAD, *ITEMS, *TOTALS, "\f", HEAD, ITEMS[0], "||Subtotal|20.00", "||Total|20.00"),
         ("||Credit limit|5,000.00", "||Minimum payment|25.00", "||Total due|741.20"),
+        ("Item|Qty||Price", "Shelf|2||64.00", "Bracket|8||5.50", "Total due|||172.00"),
+        ("Item|Qty||Price", "Shelf|2||64.00", "Oil|1.5||6.00", "VAT|||27.40", "Total|||164.40"),
         ("Page 2 of 2", HEAD, *ITEMS, "||Total|7,511.93"),
         (HEAD, *ITEMS, "Fuel|40.00|1.459|58.36", "Hours|7.33|60.00|440.00"),
     ],

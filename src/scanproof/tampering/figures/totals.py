@@ -56,6 +56,8 @@ def column_totals(table: Table, column: Column, *, has_line_totals: bool) -> Ite
         if at and role in TOTALS - {Role.CLOSING}:
             above = amounts[max(at - _MOST_LINES, 0) : at]
             ways = (*_of_a_run(table, total, above), *_adjusted(table, total, above))
+            if not (ways or has_line_totals):
+                ways = (*_by_quantity(table, total, amounts[start:at]),)
             if ways:
                 yield ways[0]
             elif last in _FOLLOWS.get(role, ()) or (
@@ -128,6 +130,25 @@ def _adjusted(table: Table, total: Number, above: Sequence[Number]) -> Iterator[
                 if abs(value * factor - total.value) <= (slack := rounding(total, len(terms))):
                     yield Sum(total, terms, "", value * factor, slack)
                     return
+
+
+def _by_quantity(table: Table, total: Number, lines: Sequence[Number]) -> Iterator[Sum]:
+    """The column has the price of one piece, and no line has a total of its own."""
+    beside: dict[Column, dict[Number, Number]] = {}
+    for line in lines:
+        for own in table.numbers[line.row]:
+            if own is not line and not own.is_rate:
+                beside.setdefault(table.column_of[own], {})[line] = own
+    for counts in beside.values():
+        goods = sum(line.value * count.value for line, count in counts.items())
+        rest = [line for line in lines if line not in counts]
+        terms, slack = [*lines, *counts.values()], rounding(total, len(lines))
+        are_few = len(rest) <= _MOST_ADJUSTMENTS
+        for signs in product((1, -1, 0), repeat=len(rest)) if are_few else [(1,) * len(rest)]:
+            value = sum((s * own.value for s, own in zip(signs, rest, strict=True)), Decimal(goods))
+            if abs(value - total.value) <= slack:
+                yield Sum(total, terms, "", value, slack)
+                return
 
 
 def _as_labelled(table: Table, lines: list[Number], role: Role | None) -> list[Term]:
