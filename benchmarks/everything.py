@@ -96,7 +96,7 @@ def through_interfaces(folder, size, chosen):
     original, scan = files(folder, "contract", contract, 0, size)
     _, other = files(folder, "other", contract, size, 1)  # to warm up on
     report, stored = folder / "report.html", folder / "archive"
-    with Workers(2) as workers, serving(folder) as server:
+    with Workers(2) as workers, serving(folder, "--jobs", "2") as server:
         checker = scanproof.Checker(workers=workers)
         archive = scanproof.Archive(stored, workers=workers)
         archive.add(original)
