@@ -42,6 +42,12 @@ def test_one_changed_amount_is_found_in_each_layout(checker, layout):
         assert len(said(checker.inspect(ledger.forged(rng(seed))[0].typeset()))) == 1
 
 
+def test_amounts_are_not_multiplied_by_their_quantity_again(checker):
+    pdf = table("Item|Qty||Amount", "Shelf|2||64.00", "Bracket|8||5.50", "Total due|||172.00")
+    (message,) = said(checker.inspect(pdf))
+    assert "= 69.50, but 172.00 is printed" in message
+
+
 def test_a_finding_shows_its_sum_and_points_at_the_figure(checker, tmp_path):
     pdf = table(HEAD, ITEMS[0], "Toner|3|45.50|936.50", ITEMS[2], *TOTALS)
     result = checker.inspect(pdf, masks=tmp_path)

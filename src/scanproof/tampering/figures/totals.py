@@ -8,7 +8,15 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, product
 
-from scanproof.tampering.figures.labels import ADJUSTMENT, AMOUNTS, BALANCES, TOTALS, Role, plain
+from scanproof.tampering.figures.labels import (
+    ADJUSTMENT,
+    AMOUNTS,
+    BALANCES,
+    PRICE,
+    TOTALS,
+    Role,
+    plain,
+)
 from scanproof.tampering.figures.numbers import Number
 from scanproof.tampering.figures.sums import CENT, Sum, Term, added, rounding
 from scanproof.tampering.figures.table import Column, Table
@@ -56,7 +64,7 @@ def column_totals(table: Table, column: Column, *, has_line_totals: bool) -> Ite
         if at and role in TOTALS - {Role.CLOSING}:
             above = amounts[max(at - _MOST_LINES, 0) : at]
             ways = (*_of_a_run(table, total, above), *_adjusted(table, total, above))
-            if not (ways or has_line_totals):
+            if not (ways or has_line_totals) and PRICE.fullmatch(plain(column.head)):
                 ways = (*_by_quantity(table, total, amounts[start:at]),)
             if ways:
                 yield ways[0]
